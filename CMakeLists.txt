@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.21)
+project(Sundog VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Halo exchange, bonded forces and Gaussian multigrid collocation on Kokkos")
+
+option(SUNDOG_ENABLE_MPI "Build Sundog::comm, the halo exchange" ON)
+option(SUNDOG_BUILD_TOOLS "Build the sundog command" ${PROJECT_IS_TOP_LEVEL})
+option(SUNDOG_BUILD_TESTS "Build the tests and examples" OFF)
+option(SUNDOG_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(SUNDOG_WARNINGS_AS_ERRORS "Stop at a compiler warning in Sundog's own code" OFF)
+set(SUNDOG_CPU_ARCH native CACHE STRING
+  "The -march of the vectorised CPU kernels; empty for the compiler's own choice")
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+endif()
+
+include(GNUInstallDirs)
+include(cmake/SundogDependencies.cmake)
+include(cmake/SundogTargets.cmake)
+
+sundog_find_kokkos()
+sundog_find_kokkos_kernels()
+add_subdirectory(core)
+add_subdirectory(physics)
+if(SUNDOG_ENABLE_MPI)
+  sundog_find_mpi()
+  add_subdirectory(comm)
+endif()
+
+if(SUNDOG_BUILD_TOOLS OR SUNDOG_BUILD_TESTS OR SUNDOG_BUILD_BENCHMARKS)
+  add_subdirectory(tools)
+endif()
+if(SUNDOG_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(examples)
+endif()
+if(SUNDOG_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
+
+include(cmake/SundogInstall.cmake)

@@ -1,0 +1,8 @@
+sundog_add_library(core impl/Sundog_CopyTable.cpp)
+sundog_add_host_sources(core Sundog_Box.cpp impl/Sundog_CopyPieces.cpp impl/Sundog_Text.cpp)
+target_link_libraries(sundog_core PUBLIC Kokkos::kokkos)
+
+configure_file(Sundog_Config.hpp.in Sundog_Config.hpp)
+target_include_directories(sundog_core PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}>")
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/Sundog_Config.hpp"
+  DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/sundog")

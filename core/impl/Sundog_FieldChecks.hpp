@@ -1,0 +1,51 @@
+#pragma once
+
+#include <Sundog_Field.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_Spaces.hpp>
+
+#include <string>
+
+namespace Sundog::Impl {
+
+enum class Access { read, write };
+
+/// Such as "4 x 5 x 6 of double".
+inline std::string describe(const FieldShape& shape) {
+  const ElementType& element = shape.element;
+  if (element.bytes == 0) return "missing";
+  const std::string name =
+      element == element_type_of<double>()  ? "double"
+      : element == element_type_of<float>() ? "float"
+      : element.kind == ElementType::integer
+          ? concatenate(8 * element.bytes, "-bit integers")
+          : concatenate(element.bytes, "-byte values");
+  return concatenate(shape.rank > 0 ? format_extents(shape.extents, shape.rank) : "one", " of ",
+                     name);
+}
+
+/// `name` says which argument of which call this is.
+template <class Exec, class... Name>
+void require_access(const Field& field, Access access, const Name&... name) {
+  SUNDOG_IMPL_REQUIRE(field.impl_reachable(runs_on_host<Exec>), name..., " is in memory that ",
+                      Exec::name(), " cannot reach");
+  SUNDOG_IMPL_REQUIRE(access == Access::read || field.impl_writable(), name...,
+                      " is a View of const values, but is written to");
+}
+
+/// Whether the field is `rows` or more by `columns` or more of T.
+template <class T>
+bool is_table_of(const Field& field, std::int64_t rows, std::int64_t columns) {
+  const FieldShape& shape = field.impl_shape();
+  return shape.element == element_type_of<T>() && shape.rank == 2 && shape.extents[0] >= rows &&
+         shape.extents[1] >= columns;
+}
+
+/// Whether the field is a rank-1 View of `length` or more of T.
+template <class T>
+bool is_list_of(const Field& field, std::int64_t length) {
+  const FieldShape& shape = field.impl_shape();
+  return shape.element == element_type_of<T>() && shape.rank == 1 && shape.extents[0] >= length;
+}
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,56 @@
+#pragma once
+
+// Annotations for arithmetic that serves both Kokkos kernels and the CPU kernels, which are
+// compiled without Kokkos.
+
+#ifdef SUNDOG_IMPL_WITHOUT_KOKKOS
+#define SUNDOG_IMPL_INLINE inline __attribute__((always_inline))
+#else
+#include <Kokkos_Macros.hpp>
+#define SUNDOG_IMPL_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define SUNDOG_IMPL_UNROLL _Pragma("unroll")
+#define SUNDOG_IMPL_NO_UNROLL _Pragma("unroll 1")
+#elif defined(SUNDOG_IMPL_WITHOUT_KOKKOS) && defined(__clang__)
+#define SUNDOG_IMPL_UNROLL _Pragma("unroll")
+#define SUNDOG_IMPL_NO_UNROLL
+#elif defined(SUNDOG_IMPL_WITHOUT_KOKKOS)
+#define SUNDOG_IMPL_UNROLL _Pragma("GCC unroll 128")
+#define SUNDOG_IMPL_NO_UNROLL
+#else
+#define SUNDOG_IMPL_UNROLL
+#define SUNDOG_IMPL_NO_UNROLL
+#endif
+
+/// A loop over 0 <= i < count whose indices become constants, so that arrays stay in registers.
+// NOLINTNEXTLINE(bugprone-macro-parentheses): i is a name
+#define SUNDOG_IMPL_UNROLLED(i, count) SUNDOG_IMPL_UNROLL for (int i = 0; i < (count); ++i)
+
+namespace Sundog::Impl {
+
+template <class T>
+SUNDOG_IMPL_INLINE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+SUNDOG_IMPL_INLINE constexpr T larger(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+SUNDOG_IMPL_INLINE constexpr T divide_up(T a, T b) {
+  return (a + b - 1) / b;
+}
+
+/// i modulo n, in [0, n).
+SUNDOG_IMPL_INLINE constexpr int wrap(int i, int n) {
+  const int remainder = i % n;
+  return remainder < 0 ? remainder + n : remainder;
+}
+
+inline constexpr double pi = 3.14159265358979323846;
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <impl/Sundog_Inline.hpp>
+#include <impl/Sundog_Spaces.hpp>
+
+#include <Kokkos_Core.hpp>
+
+namespace Sundog::Impl {
+
+/// A team of `Width` lanes that shares a `Scratch` and works in steps with a barrier after each.
+/// On a device every lane is a thread. On the host one thread plays the lanes in turn, so that a
+/// machine without a GPU can test the kernels that a GPU runs.
+template <class Exec, int Width, class Scratch>
+class LaneTeam {
+  static constexpr bool emulated = runs_on_host<Exec>;
+
+ public:
+  using Member = typename Kokkos::TeamPolicy<Exec>::member_type;
+
+  /// A variable that each lane keeps from one step to the next.
+  template <class T>
+  struct PerLane {
+    T copies[emulated ? Width : 1];
+    SUNDOG_IMPL_INLINE T& operator[](int lane) { return copies[emulated ? lane : 0]; }
+  };
+
+  /// `Resident` teams are to fit on one multiprocessor, which bounds their registers.
+  template <int Resident>
+  static auto policy(const Exec& exec, int teams) {
+    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Width, Resident>> launch(exec, teams,
+                                                                           emulated ? 1 : Width);
+    launch.set_scratch_size(0, Kokkos::PerTeam(sizeof(Scratch) + alignof(Scratch)));
+    return lightweight(launch);
+  }
+
+  SUNDOG_IMPL_INLINE explicit LaneTeam(const Member& member)
+      : member_(member),
+        scratch_(*static_cast<Scratch*>(
+            member.team_shmem().get_shmem_aligned(sizeof(Scratch), alignof(Scratch)))) {}
+
+  SUNDOG_IMPL_INLINE int index() const { return member_.league_rank(); }
+  SUNDOG_IMPL_INLINE Scratch& scratch() const { return scratch_; }
+
+  template <class Body>
+  SUNDOG_IMPL_INLINE void step(const Body& body) const {
+    last_step(body);
+    if constexpr (!emulated) member_.team_barrier();
+  }
+
+  /// A step that nothing waits for.
+  template <class Body>
+  SUNDOG_IMPL_INLINE void last_step(const Body& body) const {
+    if constexpr (emulated) {
+      for (int lane = 0; lane < Width; ++lane) body(lane);
+    } else {
+      body(member_.team_rank());
+    }
+  }
+
+ private:
+  const Member& member_;
+  Scratch& scratch_;
+};
+
+}  // namespace Sundog::Impl

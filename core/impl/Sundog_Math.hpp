@@ -1,0 +1,13 @@
+#pragma once
+
+// Impl::Math has sqrt, exp, fabs and floor, with or without Kokkos.
+
+#ifdef SUNDOG_IMPL_WITHOUT_KOKKOS
+#include <cmath>
+
+namespace Sundog::Impl {
+namespace Math = ::std;
+}
+#else
+#include <impl/Sundog_KokkosCompat.hpp>
+#endif

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+namespace Sundog::Impl {
+
+template <class Exec>
+inline constexpr bool runs_on_host =
+    Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
+
+/// Keeps a large functor in the launch's arguments. CUDA would otherwise pass it through constant
+/// memory, which blocks the host.
+template <class Policy>
+auto lightweight(const Policy& policy) {
+  return Kokkos::Experimental::require(policy,
+                                       Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+}
+
+/// A Kokkos Tools region for the life of a scope.
+class Region {
+ public:
+  explicit Region(const char* name) {
+    if (Kokkos::Profiling::profileLibraryLoaded()) Kokkos::Profiling::pushRegion(name);
+  }
+  ~Region() { Kokkos::Profiling::popRegion(); }
+  Region(const Region&) = delete;
+  Region& operator=(const Region&) = delete;
+};
+
+}  // namespace Sundog::Impl
+
+// Plans are compiled into the library for every execution space that Kokkos has enabled.
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#define SUNDOG_IMPL_FOR_DEVICE_SPACE(MACRO) MACRO(Kokkos::DefaultExecutionSpace)
+#else
+#define SUNDOG_IMPL_FOR_DEVICE_SPACE(MACRO)
+#endif
+
+#if defined(KOKKOS_ENABLE_SERIAL) && \
+    (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || defined(KOKKOS_ENABLE_HPX))
+#define SUNDOG_IMPL_FOR_HOST_SPACES(MACRO) \
+  MACRO(Kokkos::DefaultHostExecutionSpace) MACRO(Kokkos::Serial)
+#else
+#define SUNDOG_IMPL_FOR_HOST_SPACES(MACRO) MACRO(Kokkos::DefaultHostExecutionSpace)
+#endif
+
+#define SUNDOG_IMPL_FOR_ALL_SPACES(MACRO) \
+  SUNDOG_IMPL_FOR_DEVICE_SPACE(MACRO) SUNDOG_IMPL_FOR_HOST_SPACES(MACRO)

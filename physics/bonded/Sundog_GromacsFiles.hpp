@@ -1,0 +1,28 @@
+#pragma once
+
+#include <Sundog_BondedTopology.hpp>
+#include <Sundog_Box.hpp>
+
+#include <string>
+#include <vector>
+
+namespace Sundog {
+
+struct TopOptions {
+  std::vector<std::string> include_folders;  ///< searched after the including file's own folder
+  std::vector<std::string> defines;          ///< "NAME" or "NAME=TEXT"
+};
+
+/// Reads a GROMACS topology, in nm, kJ/mol and elementary charges. Errors name the file and the
+/// line. An interaction that Sundog lacks is an error if its molecule is used.
+BondedTopology read_top(const std::string& path, const TopOptions& options = {});
+
+struct GroFrame {
+  std::vector<Vector3> positions;
+  Box box;  ///< a vector of length zero leaves its axis open
+};
+
+/// Reads the first frame of a .gro file.
+GroFrame read_gro(const std::string& path);
+
+}  // namespace Sundog

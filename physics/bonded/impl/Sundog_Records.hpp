@@ -1,0 +1,84 @@
+#pragma once
+
+// The two kinds of record that interactions are merged into.
+//
+// A node has eight atom slots, of which all but the first two may be empty:
+//
+//     i0 (2)               l0 (5)       4 bonds      from j to k, i0, i1 and i2: its four arms
+//     i1 (3)    j --- k    l1 (6)       6 angles     at j, each with a Urey-Bradley part
+//     i2 (4)   (0)   (1)   l2 (7)       9 dihedrals  i-j-k-l, and the 9 pairs i-l
+//
+// An absent term has zero parameters, so all nodes run the same instructions.
+// A torsion is one dihedral or improper that no node takes, on any four atoms.
+
+#include <Sundog_BondedTopology.hpp>
+#include <impl/Sundog_Inline.hpp>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace Sundog::Impl {
+
+/// Set in the one copy of a record that adds to the energies and the virial.
+inline constexpr int counted_flag = 30;
+
+struct Node {
+  static constexpr int atoms = 8;
+  static constexpr int first_i = 2, first_l = 5;
+
+  // Where the parameter row keeps what.
+  static constexpr int bonds = 0;           // [arm] b0, k
+  static constexpr int angles = 8;          // [angle] theta0, k
+  static constexpr int urey_bradleys = 20;  // [angle] r0, k
+  static constexpr int dihedrals = 32;      // [3 i + l] dV/dcos in powers 0 to 5 of cos
+  static constexpr int constants = 86;      // the proper and the Ryckaert-Bellemans energy at cos 0
+  static constexpr int pairs = 88;          // [3 i + l] 6 c6, 12 c12, the Coulomb factor
+  static constexpr int row_length = 116;
+  static constexpr int max_multiplicity = 6;
+
+  // Flags, which say which term an energy belongs to.
+  static constexpr int is_urey_bradley = 0;  // + angle
+  static constexpr int is_ryckaert = 6;      // + 3 i + l
+
+  /// The angle between arms p < q.
+  SUNDOG_IMPL_INLINE static constexpr int angle_of(int p, int q) { return q * (q - 1) / 2 + p; }
+};
+
+struct Torsion {
+  static constexpr int atoms = 4;
+  static constexpr int row_length = 4;  // k, cos(phase), sin(phase), n
+
+  static constexpr int is_periodic_improper = 0, is_harmonic = 1;
+  static constexpr int multiplicity = 2;  // the flags from here on are the bits of n
+};
+
+inline constexpr int empty_slot = -1;
+
+template <class Kind>
+struct Record {
+  std::array<int, Kind::atoms> atoms;
+  int row;
+  std::int32_t flags;
+};
+
+/// An atom may be in more records than a tile holds. Records are therefore dealt into passes, which
+/// run one after the other. Ordinary molecules need one.
+struct RecordPass {
+  static constexpr int max_slots_per_atom = 32;
+
+  std::vector<Record<Node>> nodes;
+  std::vector<Record<Torsion>> torsions;
+};
+
+struct Records {
+  std::vector<RecordPass> passes;
+  std::vector<double> node_rows, torsion_rows;  // equal rows of a molecule type are stored once
+  bool has_urey_bradley = false;
+  int multiplicity_bits = 0;
+};
+
+/// The topology must be valid.
+Records build_records(const BondedTopology& topology);
+
+}  // namespace Sundog::Impl

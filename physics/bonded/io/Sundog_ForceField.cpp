@@ -1,0 +1,207 @@
+#include <io/Sundog_ForceField.hpp>
+
+#include <algorithm>
+#include <bitset>
+#include <cctype>
+#include <cmath>
+#include <tuple>
+
+namespace Sundog::Impl {
+namespace {
+
+constexpr int wildcard = -1;
+constexpr int largest_function = 99;
+
+/// Tables hold many entries that no molecule uses, so an entry's length is checked when it is used.
+FileParameters leading_numbers(const Words& words, std::size_t first, const SourceLine& where) {
+  FileParameters parameters{{}, where};
+  for (std::size_t w = first; w < words.size(); ++w) {
+    const auto value = parse_real(words[w]);
+    if (!value) break;
+    parameters.values.push_back(*value);
+  }
+  return parameters;
+}
+
+void require_words(const Words& words, std::size_t least, const char* layout,
+                   const SourceLine& where) {
+  if (words.size() < least) where.fail("the line is too short for ", layout);
+}
+
+bool is_particle_type(const Words& words, std::size_t w) {
+  return w < words.size() && words[w].size() == 1 &&
+         std::isalpha(static_cast<unsigned char>(words[w][0])) != 0;
+}
+
+}  // namespace
+
+bool ForceField::Key::operator<(const Key& b) const {
+  return std::tie(types, section, function) < std::tie(b.types, b.section, b.function);
+}
+
+ForceField::Key ForceField::key_of(BondedSection section, int function, BondedTypes types) {
+  BondedTypes backwards = types;
+  std::reverse(backwards.begin(), backwards.begin() + int(section));
+  const bool shares_table = section == BondedSection::dihedrals && function == 9;
+  return {section, shares_table ? 1 : function, std::min(types, backwards)};
+}
+
+int ForceField::bonded_type_named(std::string_view name) {
+  const auto [entry, is_new] =
+      bonded_type_index_.try_emplace(std::string(name), int(bonded_type_names_.size()));
+  if (is_new) bonded_type_names_.emplace_back(name);
+  return entry->second;
+}
+
+void ForceField::read_defaults(const Words& words, const SourceLine& where) {
+  if (std::exchange(has_defaults_, true)) where.fail("there is a second line of [ defaults ]");
+  require_words(words, 2, "[ defaults ]: nbfunc comb-rule [gen-pairs fudgeLJ fudgeQQ]", where);
+  if (words[0] != "1" && to_lower(words[0]) != "lj") {
+    where.fail("nbfunc ", quote(words[0]), " is not supported, only 1 (Lennard-Jones)");
+  }
+  combination_rule_ = int(where.integer(words[1], "comb-rule", 1, 3));
+  if (words.size() > 2) {
+    const char answer = to_lower(words[2])[0];
+    if (answer != 'y' && answer != 'n') where.fail("gen-pairs is ", quote(words[2]), ", not yes or no");
+    generate_pairs_ = answer == 'y';
+  }
+  if (words.size() > 3) fudge_lj_ = where.real(words[3], "fudgeLJ");
+  if (words.size() > 4) fudge_qq_ = where.real(words[4], "fudgeQQ");
+}
+
+void ForceField::read_atom_type(const Words& words, const SourceLine& where) {
+  if (!has_defaults_) where.fail("[ atomtypes ] needs a [ defaults ] line before it");
+  const std::size_t ptype = is_particle_type(words, 5) ? 5 : is_particle_type(words, 3) ? 3 : 4;
+  require_words(words, ptype + 3,
+                "[ atomtypes ]: name [bonded-type] [atomic-number] mass charge ptype V W", where);
+  const bool has_bonded_type = ptype == 5 || (ptype == 4 && !parse_integer(words[1]));
+  const auto [entry, is_new] =
+      atom_type_index_.try_emplace(std::string(words[0]), int(atom_types_.size()));
+  if (is_new) atom_types_.emplace_back();
+  atom_types_[entry->second] = {entry->first, bonded_type_named(words[has_bonded_type ? 1 : 0]),
+                                where.real(words[ptype - 1], "the charge"),
+                                where.real(words[ptype + 1], "sigma or c6"),
+                                where.real(words[ptype + 2], "epsilon or c12")};
+}
+
+int ForceField::find_atom_type(std::string_view name, const SourceLine& where) const {
+  const auto entry = atom_type_index_.find(name);
+  if (entry == atom_type_index_.end()) where.fail("there is no atom type ", quote(name));
+  return entry->second;
+}
+
+void ForceField::read_pair_entry(PairTable& table, const Words& words, const SourceLine& where) {
+  require_words(words, 5, "a pair of types: type type function V W", where);
+  if (where.integer(words[2], "the function", 1, largest_function) != 1) return;
+  const int a = find_atom_type(words[0], where);
+  const int b = find_atom_type(words[1], where);
+  where.real(words[3], "sigma or c6");
+  where.real(words[4], "epsilon or c12");
+  table[std::minmax(a, b)] = leading_numbers(words, 3, where);
+}
+
+void ForceField::read_pair_type(const Words& words, const SourceLine& where) {
+  read_pair_entry(pair_types_, words, where);
+}
+
+void ForceField::read_nonbonded_pair(const Words& words, const SourceLine& where) {
+  read_pair_entry(nonbonded_pairs_, words, where);
+}
+
+void ForceField::read_bonded_type(BondedSection section, const Words& words,
+                                  const SourceLine& where) {
+  const bool dihedral = section == BondedSection::dihedrals;
+  const bool two_names =
+      dihedral && words.size() > 2 && words[2].size() == 1 && parse_integer(words[2]);
+  const std::size_t names = two_names ? 2 : std::size_t(section);
+  require_words(words, names + 1, "bonded types: types, function, parameters", where);
+  const int function = int(where.integer(words[names], "the function", 1, largest_function));
+
+  BondedTypes types = {};
+  for (std::size_t n = 0; n < names; ++n) {
+    types[n] = dihedral && words[n] == "X" ? wildcard : bonded_type_named(words[n]);
+  }
+  if (two_names) {
+    types = function == 2 ? BondedTypes{types[0], wildcard, wildcard, types[1]}
+                          : BondedTypes{wildcard, types[0], types[1], wildcard};
+  }
+
+  const FileParameters parameters = leading_numbers(words, names + 1, where);
+  const Key key = key_of(section, function, types);
+  auto& terms = entries_.try_emplace(key, Entry{entries_.size(), {}}).first->second.terms;
+  if (dihedral && key.function == 1 && terms.empty()) open_block_ = types;
+  if (!dihedral || function != 9) {
+    terms = {parameters};
+    return;
+  }
+  const auto repeats = [&](const FileParameters& term) { return term.values == parameters.values; };
+  if (std::any_of(terms.begin(), terms.end(), repeats)) return;
+  if (open_block_ != types) {
+    where.fail("these dihedral types already have other parameters at ", terms[0].where.text(),
+               "; the terms of function 9 must be on adjacent lines");
+  }
+  constexpr std::size_t max_terms = 1000;
+  if (terms.size() == max_terms) where.fail("a dihedral type has more than ", max_terms, " terms");
+  terms.push_back(parameters);
+}
+
+const std::vector<FileParameters>& ForceField::look_up(BondedSection section, int function,
+                                                       const std::array<int, 4>& atom_types,
+                                                       const SourceLine& where) const {
+  const int count = int(section);
+  const Entry* best = nullptr;
+  std::pair<std::size_t, std::size_t> best_rank;  // the fewest wildcards, then the first in the file
+  for (unsigned mask = 0; mask < (section == BondedSection::dihedrals ? 16U : 1U); ++mask) {
+    const std::bitset<4> wild(mask);
+    BondedTypes types = {};
+    for (int a = 0; a < count; ++a) types[a] = wild[a] ? wildcard : atom_types_[atom_types[a]].bonded_type;
+    const auto match = entries_.find(key_of(section, function, types));
+    if (match == entries_.end()) continue;
+    if (mask == 0) return match->second.terms;
+    const std::pair rank(wild.count(), match->second.order);
+    if (best == nullptr || rank < best_rank) {
+      best = &match->second;
+      best_rank = rank;
+    }
+  }
+  if (best != nullptr) return best->terms;
+
+  std::string names;
+  for (int a = 0; a < count; ++a) {
+    names += ' ' + quote(bonded_type_names_[atom_types_[atom_types[a]].bonded_type]);
+  }
+  where.fail("the line has no parameters, and no entry of function ", function,
+             " matches the types", names);
+}
+
+const FileParameters* ForceField::find_pair_type(int a, int b) const {
+  const auto entry = pair_types_.find(std::minmax(a, b));
+  return entry != pair_types_.end() ? &entry->second : nullptr;
+}
+
+LennardJones ForceField::lennard_jones(double v, double w) const {
+  if (combination_rule_ == 1) return {v, w};
+  const double sigma6 = std::pow(v, 6);
+  return {v < 0 ? 0 : 4 * w * sigma6, 4 * w * sigma6 * sigma6};  // a negative sigma only repels
+}
+
+LennardJones ForceField::generate_pair(int a, int b, const SourceLine& where) const {
+  const AtomType& first = atom_types_[a];
+  const AtomType& second = atom_types_[b];
+  if (!generate_pairs_) {
+    where.fail("the pair has no parameters, [ pairtypes ] has none for ", quote(first.name), " and ",
+               quote(second.name), ", and gen-pairs is off");
+  }
+  double v = combination_rule_ == 2 ? (std::abs(first.v) + std::abs(second.v)) / 2
+                                    : std::sqrt(std::abs(first.v * second.v));
+  if (combination_rule_ != 1 && (first.v < 0 || second.v < 0)) v = -v;
+  double w = std::sqrt(first.w * second.w);
+  if (const auto given = nonbonded_pairs_.find(std::minmax(a, b)); given != nonbonded_pairs_.end()) {
+    v = given->second.values[0];
+    w = given->second.values[1];
+  }
+  const LennardJones full = lennard_jones(v, w);
+  return {fudge_lj_ * full.c6, fudge_lj_ * full.c12};
+}
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <impl/Sundog_Text.hpp>
+
+#include <array>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace Sundog::Impl {
+
+/// The sections of interactions that have a table of types. The value is the number of atoms.
+enum class BondedSection { bonds = 2, angles = 3, dihedrals = 4 };
+
+/// Parameters as a file gives them: state A, and perhaps state B after it.
+struct FileParameters {
+  std::vector<double> values;
+  SourceLine where;
+};
+
+struct LennardJones {
+  double c6, c12;
+};
+
+/// The parameter tables of a .top file, and the rules for looking things up in them.
+class ForceField {
+ public:
+  struct AtomType {
+    std::string name;
+    int bonded_type;
+    double charge, v, w;
+  };
+
+  void read_defaults(const Words& words, const SourceLine& where);
+  void read_atom_type(const Words& words, const SourceLine& where);
+  void read_pair_type(const Words& words, const SourceLine& where);
+  void read_nonbonded_pair(const Words& words, const SourceLine& where);
+  void read_bonded_type(BondedSection section, const Words& words, const SourceLine& where);
+
+  int find_atom_type(std::string_view name, const SourceLine& where) const;
+  const AtomType& atom_type(int index) const { return atom_types_[index]; }
+  double charge_scale_14() const { return fudge_qq_; }
+
+  /// One set of parameters, or several for a dihedral that matches a block of function 9.
+  const std::vector<FileParameters>& look_up(BondedSection section, int function,
+                                             const std::array<int, 4>& atom_types,
+                                             const SourceLine& where) const;
+
+  /// The [ pairtypes ] entry for two atom types, or null.
+  const FileParameters* find_pair_type(int a, int b) const;
+  LennardJones generate_pair(int a, int b, const SourceLine& where) const;
+  LennardJones lennard_jones(double v, double w) const;
+
+ private:
+  using BondedTypes = std::array<int, 4>;
+  struct Key {
+    BondedSection section;
+    int function;
+    BondedTypes types;  // forwards or backwards, whichever sorts first
+
+    bool operator<(const Key& b) const;
+  };
+  struct Entry {
+    std::size_t order;
+    std::vector<FileParameters> terms;
+  };
+  using PairTable = std::map<std::pair<int, int>, FileParameters>;
+
+  static Key key_of(BondedSection section, int function, BondedTypes types);
+  int bonded_type_named(std::string_view name);
+  void read_pair_entry(PairTable& table, const Words& words, const SourceLine& where);
+
+  bool has_defaults_ = false;
+  int combination_rule_ = 1;
+  bool generate_pairs_ = false;
+  double fudge_lj_ = 1, fudge_qq_ = 1;
+
+  std::vector<AtomType> atom_types_;
+  std::map<std::string, int, std::less<>> atom_type_index_, bonded_type_index_;
+  std::vector<std::string> bonded_type_names_;
+  PairTable pair_types_, nonbonded_pairs_;
+  std::map<Key, Entry> entries_;
+  BondedTypes open_block_ = {};  // of the last periodic dihedral type that was added
+};
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,157 @@
+#include <io/Sundog_TopPreprocessor.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+#include <utility>
+
+namespace Sundog::Impl {
+namespace {
+
+bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+
+/// The leading name, and the rest without blanks around it.
+std::pair<std::string_view, std::string_view> split_off_name(std::string_view text) {
+  text = trim(text);
+  const std::size_t end = std::min(text.find_first_of(" \t\"<;"), text.size());
+  return {text.substr(0, end), trim(text.substr(end))};
+}
+
+}  // namespace
+
+TopPreprocessor::TopPreprocessor(const std::string& path, const TopOptions& options)
+    : include_folders_(options.include_folders) {
+  for (const std::string_view setting : options.defines) {
+    const std::size_t equals = std::min(setting.find('='), setting.size());
+    define(setting.substr(0, equals), setting.substr(std::min(equals + 1, setting.size())));
+  }
+  open(path);
+  start_ = current_ = {paths_.front(), 0};
+}
+
+void TopPreprocessor::open(const std::string& path) {
+  files_.push_back({LineReader(path), paths_.emplace_back(path), conditions_.size()});
+}
+
+void TopPreprocessor::include(std::string_view argument) {
+  namespace fs = std::filesystem;
+  const bool opens = !argument.empty() && (argument[0] == '"' || argument[0] == '<');
+  const std::size_t close = opens ? argument.find_first_of("\">", 1) : std::string_view::npos;
+  if (close == std::string_view::npos) current_.fail("#include needs a \"file\" or a <file>");
+  const std::string_view name = argument.substr(1, close - 1);
+  if (files_.size() >= max_nesting) {
+    current_.fail("includes are nested more than ", max_nesting, " deep; ", quote(name),
+                  " is probably in an include loop");
+  }
+  if (paths_.size() >= max_files) current_.fail("more than ", max_files, " files are included");
+
+  std::vector<fs::path> folders = {fs::path(current_.path).parent_path()};
+  folders.insert(folders.end(), include_folders_.begin(), include_folders_.end());
+  for (const fs::path& folder : folders) {
+    std::error_code not_there;
+    if (fs::is_regular_file(folder / name, not_there)) return open((folder / name).string());
+  }
+  current_.fail("cannot find ", quote(name), " beside this file or in an include folder");
+}
+
+void TopPreprocessor::define(std::string_view name, std::string_view text) {
+  const auto [macro, is_new] = macros_.try_emplace(std::string(name), Macro{{}, definitions_});
+  macro->second.text = text;
+  if (is_new) ++definitions_;
+}
+
+bool TopPreprocessor::is_active() const {
+  return conditions_.empty() || (conditions_.back().outer_active && conditions_.back().holds);
+}
+
+void TopPreprocessor::obey(std::string_view directive) {
+  const auto [name, argument] = split_off_name(directive);
+  if (name == "ifdef" || name == "ifndef") {
+    if (argument.empty()) current_.fail('#', name, " needs a name");
+    conditions_.push_back({is_active(), is_defined(argument) == (name == "ifdef"), current_});
+  } else if (name == "else" || name == "endif") {
+    if (conditions_.size() == files_.back().outer_conditions) {
+      current_.fail('#', name, " has no #ifdef or #ifndef before it");
+    }
+    conditions_.back().holds = !conditions_.back().holds;
+    if (name == "endif") conditions_.pop_back();
+  } else if (name != "if" && name != "elif" && !is_active()) {
+    return;
+  } else if (name == "include") {
+    include(argument);
+  } else if (name == "define" || name == "undef") {
+    const auto [macro, text] = split_off_name(argument);
+    if (macro.empty()) current_.fail('#', name, " needs a name");
+    name == "define" ? define(macro, text) : void(macros_.erase(std::string(macro)));
+  } else if (name == "error") {
+    current_.fail("#error ", quote(argument));
+  } else {
+    current_.fail("the directive ", quote(concatenate('#', name)), " is not supported");
+  }
+}
+
+std::optional<std::string_view> TopPreprocessor::next_active_line() {
+  while (!files_.empty()) {
+    OpenFile& file = files_.back();
+    const auto line = file.reader.next();
+    current_ = {file.path, file.reader.where().number};
+    if (!line) {
+      if (conditions_.size() > file.outer_conditions) {
+        conditions_.back().opened.fail("the file ends before the #endif of this condition");
+      }
+      files_.pop_back();
+    } else if (trim(*line).substr(0, 1) == "#") {
+      obey(trim(*line).substr(1));
+    } else if (is_active()) {
+      return line;
+    }
+  }
+  return std::nullopt;
+}
+
+// GROMACS replaces macros in the order of their definition, so a macro's text can use later ones.
+// NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
+void TopPreprocessor::append_expanded(std::string_view text, std::size_t first_macro,
+                                      std::size_t depth) {
+  if (depth > max_nesting) current_.fail("macros are nested more than ", max_nesting, " deep");
+  while (!text.empty()) {
+    const auto end = macros_.empty() ? text.end()
+                     : is_name_character(text[0])
+                         ? std::find_if_not(text.begin(), text.end(), is_name_character)
+                         : std::find_if(text.begin(), text.end(), is_name_character);
+    const std::string_view word = text.substr(0, end - text.begin());
+    text.remove_prefix(word.size());
+    const auto macro = macros_.find(word);
+    if (macro != macros_.end() && !macro->second.text.empty() && macro->second.order >= first_macro) {
+      append_expanded(macro->second.text, macro->second.order + 1, depth + 1);
+    } else {
+      line_ += word;
+    }
+    if (line_.size() > LineReader::max_line_bytes) {
+      current_.fail("the line grows beyond ", LineReader::max_line_bytes, " bytes");
+    }
+  }
+}
+
+std::optional<std::string_view> TopPreprocessor::next() {
+  line_.clear();
+  while (true) {
+    const auto part = next_active_line();
+    if (line_.empty()) start_ = current_;
+    if (part) {
+      // Blanks after a backslash do not count, except in a comment.
+      const bool has_comment = part->find(';') != std::string_view::npos;
+      append_expanded(has_comment ? *part : trim(*part), 0, 0);
+      if (!line_.empty() && line_.back() == '\\') {
+        line_.back() = ' ';
+        continue;
+      }
+    }
+    const std::string_view text = trim(std::string_view(line_).substr(0, line_.find(';')));
+    if (!text.empty()) return text;
+    if (!part) return std::nullopt;
+    line_.clear();
+  }
+}
+
+}  // namespace Sundog::Impl

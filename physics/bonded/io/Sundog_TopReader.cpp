@@ -1,0 +1,161 @@
+#include <Sundog_GromacsFiles.hpp>
+#include <io/Sundog_ForceField.hpp>
+#include <io/Sundog_MoleculeReader.hpp>
+#include <io/Sundog_TopPreprocessor.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <utility>
+
+namespace Sundog {
+namespace Impl {
+namespace {
+
+constexpr double gromacs_coulomb_constant = 138.93545764438198;  // kJ/mol nm / e^2
+
+/// GROMACS ignores letter case, hyphens and underscores in the name of a section.
+std::string section_key(std::string_view name) {
+  std::string key = to_lower(name);
+  key.erase(std::remove_if(key.begin(), key.end(), [](char c) { return c == '_' || c == '-'; }),
+            key.end());
+  return key;
+}
+
+bool adds_no_bonded_force(const std::string& key) {
+  for (const char* name : {"constraints", "constrainttypes", "settles", "exclusions", "system",
+                           "cmaptypes", "implicitgenbornparams", "implicitsurfaceparams"}) {
+    if (key == name) return true;
+  }
+  return key.rfind("virtualsites", 0) == 0 || key.rfind("dummies", 0) == 0;
+}
+
+class TopReader {
+ public:
+  TopReader(const std::string& path, const TopOptions& options) : text_(path, options) {}
+
+  BondedTopology read() {
+    while (const auto line = text_.next()) {
+      where_ = text_.where();
+      if (line->front() == '[') {
+        open_section(*line);
+      } else if (read_line_) {
+        split_into_words(*line, words_);
+        read_line_();
+      }
+    }
+    if (topology_.molecules.empty()) {
+      text_.where().fail("the file ends with no line of [ molecules ]; ",
+                         read_line_ ? "it is cut off, or is an include file"
+                                    : "it has no sections, so it is not a GROMACS topology");
+    }
+    if (text_.is_defined("_FF_AMBER_LEAP_ATOM_REORDERING")) {
+      text_.where().fail("_FF_AMBER_LEAP_ATOM_REORDERING is defined, which is not supported yet");
+    }
+    topology_.coulomb_constant = gromacs_coulomb_constant;
+    return std::move(topology_);
+  }
+
+ private:
+  struct Defined {
+    MoleculeReader reader;
+    int index_in_topology = -1;
+  };
+
+  void open_section(std::string_view line) {
+    const std::size_t close = line.find(']');
+    if (close == std::string_view::npos) where_.fail("the section's name has no ]: ", quote(line));
+    const std::string_view name = trim(line.substr(1, close - 1));
+    read_line_ = reader_for(section_key(name), name);
+  }
+
+  std::function<void()> reader_for(const std::string& key, std::string_view name) {
+    if (adds_no_bonded_force(key)) return [] {};
+    if (key == "defaults") return [&] { force_field_.read_defaults(words_, where_); };
+    if (key == "atomtypes") return [&] { force_field_.read_atom_type(words_, where_); };
+    if (key == "pairtypes") return [&] { force_field_.read_pair_type(words_, where_); };
+    if (key == "nonbondparams") return [&] { force_field_.read_nonbonded_pair(words_, where_); };
+    if (key == "molecules") {
+      molecule_ = nullptr;
+      return [&] { read_molecules(); };
+    }
+    if (key == "moleculetype") {
+      molecule_ = nullptr;
+      return [&] { start_molecule(); };
+    }
+    if (key == "atoms") return [&] { molecule().read_atom(words_, where_); };
+    if (key == "pairs") return [&] { molecule().read_pair(words_, where_); };
+    for (const auto& [stem, section] : {std::pair("bond", BondedSection::bonds),
+                                        std::pair("angle", BondedSection::angles),
+                                        std::pair("dihedral", BondedSection::dihedrals)}) {
+      if (key == concatenate(stem, "types")) {
+        return [&, kind = section] { force_field_.read_bonded_type(kind, words_, where_); };
+      }
+      if (key == concatenate(stem, 's')) {
+        return [&, kind = section] { molecule().read_bonded(kind, words_, where_); };
+      }
+    }
+    const std::string what = concatenate("the section ", quote(name), key == "cmap" ? " (CMAP_Dih)" : "");
+    if (molecule_ == nullptr) where_.fail(what, " is not supported");
+    return [&, what] { molecule().note_unsupported(what, where_); };
+  }
+
+  MoleculeReader& molecule() {
+    if (molecule_ == nullptr) where_.fail("this section needs a [ moleculetype ] before it");
+    return *molecule_;
+  }
+
+  void start_molecule() {
+    if (molecule_ != nullptr) where_.fail("[ moleculetype ] has one line: name nrexcl");
+    const std::string name(words_[0]);
+    const auto [entry, is_new] = defined_.try_emplace(name, Defined{{name, force_field_}});
+    if (!is_new) where_.fail("the molecule type ", quote(name), " is defined twice");
+    by_lower_case_.emplace(to_lower(name), &entry->second);
+    molecule_ = &entry->second.reader;
+  }
+
+  Defined& find_molecule(std::string_view name) {
+    if (const auto exact = defined_.find(name); exact != defined_.end()) return exact->second;
+    const std::string lower = to_lower(name);
+    if (by_lower_case_.count(lower) != 1) where_.fail("there is no molecule type ", quote(name));
+    return *by_lower_case_.find(lower)->second;
+  }
+
+  void read_molecules() {
+    if (words_.size() != 2) where_.fail("a line of [ molecules ] is a name and a count");
+    Defined& type = find_molecule(words_[0]);
+    const std::int64_t count =
+        where_.integer(words_[1], "the number of molecules", 0, BondedTopology::max_atoms);
+    if (count == 0) return;
+    if (type.index_in_topology < 0) {
+      type.index_in_topology = int(topology_.molecule_types.size());
+      topology_.molecule_types.push_back(type.reader.take());
+    }
+    topology_.molecules.push_back({type.index_in_topology, count});
+    atom_count_ += count * topology_.molecule_types[type.index_in_topology].atom_count;
+    if (atom_count_ > BondedTopology::max_atoms) {
+      where_.fail("this makes ", atom_count_, " atoms; the limit is ", BondedTopology::max_atoms);
+    }
+  }
+
+  TopPreprocessor text_;
+  SourceLine where_;
+  Words words_;
+  std::function<void()> read_line_;  // empty before the first section, where any text may stand
+
+  ForceField force_field_;
+  std::map<std::string, Defined, std::less<>> defined_;
+  std::multimap<std::string, Defined*> by_lower_case_;
+  MoleculeReader* molecule_ = nullptr;
+  BondedTopology topology_;
+  std::int64_t atom_count_ = 0;
+};
+
+}  // namespace
+}  // namespace Impl
+
+BondedTopology read_top(const std::string& path, const TopOptions& options) {
+  return Impl::TopReader(path, options).read();
+}
+
+}  // namespace Sundog

@@ -1,0 +1,26 @@
+sundog_add_library(grid
+  Sundog_GridPlan.cpp
+  impl/Sundog_Contraction.cpp
+  impl/Sundog_GeneralMapper.cpp
+  impl/Sundog_GridEngine.cpp
+  impl/Sundog_TaskTransforms.cpp
+  impl/Sundog_TileCollocate.cpp
+  impl/Sundog_TileIntegrate.cpp)
+sundog_add_host_sources(grid
+  Sundog_GridReference.cpp
+  Sundog_GridTaskList.cpp
+  impl/Sundog_PairLayout.cpp
+  impl/Sundog_RuleAShapes.cpp
+  impl/Sundog_SphereLayout.cpp
+  impl/Sundog_SweepKernel.cpp
+  impl/Sundog_SweepPlan.cpp
+  impl/Sundog_TaskTransformsOnHost.cpp
+  impl/Sundog_TileLayout.cpp
+  io/Sundog_GridFiles.cpp
+  io/Sundog_GridwlReader.cpp
+  io/Sundog_TaskFileReader.cpp)
+sundog_vectorise(impl/Sundog_SweepKernel.cpp impl/Sundog_TaskTransformsOnHost.cpp)
+# A centre that lies on a grid plane must round to the same cell as in CP2K.
+set_property(SOURCE Sundog_GridReference.cpp impl/Sundog_SphereLayout.cpp
+  APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
+target_link_libraries(sundog_grid PUBLIC Sundog::core PRIVATE Kokkos::kokkoskernels)

@@ -1,0 +1,56 @@
+#include <Sundog_GridPlan.hpp>
+#include <impl/Sundog_GridEngine.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_Spaces.hpp>
+#include <impl/Sundog_SweepMapper.hpp>
+#include <impl/Sundog_TileMapper.hpp>
+
+#include <type_traits>
+
+namespace Sundog {
+
+template <class Exec>
+GridPlan<Exec>::GridPlan(const Exec& exec, const GridTaskList& list) {
+  using FastMapper =
+      std::conditional_t<Impl::runs_on_host<Exec>, Impl::SweepMapper<Exec>, Impl::TileMapper<Exec>>;
+  engine_ = std::make_unique<Impl::GridEngine<Exec>>(exec, std::make_unique<FastMapper>());
+  rebuild(exec, list);
+}
+
+template <class Exec>
+GridPlan<Exec>::~GridPlan() = default;
+template <class Exec>
+GridPlan<Exec>::GridPlan(GridPlan&&) noexcept = default;
+template <class Exec>
+GridPlan<Exec>& GridPlan<Exec>::operator=(GridPlan&&) noexcept = default;
+
+template <class Exec>
+Impl::GridEngine<Exec>& GridPlan<Exec>::engine() {
+  SUNDOG_IMPL_REQUIRE(engine_, "Sundog::GridPlan: used after it was moved from");
+  return *engine_;
+}
+
+template <class Exec>
+void GridPlan<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
+  const Impl::Region region("Sundog::GridPlan::rebuild");
+  engine().rebuild(exec, list);
+}
+
+template <class Exec>
+void GridPlan<Exec>::collocate(const Exec& exec, const Field& pab, Fields grids,
+                               const CollocateOptions& options) {
+  const Impl::Region region("Sundog::GridPlan::collocate");
+  engine().collocate(exec, pab, grids, options);
+}
+
+template <class Exec>
+void GridPlan<Exec>::integrate(const Exec& exec, Fields grids, const Field& hab,
+                               const IntegrateOptions& options) {
+  const Impl::Region region("Sundog::GridPlan::integrate");
+  engine().integrate(exec, grids, hab, options);
+}
+
+#define SUNDOG_IMPL_INSTANTIATE(Exec) template class GridPlan<Exec>;
+SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
+
+}  // namespace Sundog

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <Sundog_Error.hpp>
+#include <Sundog_Field.hpp>
+#include <Sundog_GridTaskList.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <memory>
+
+namespace Sundog {
+namespace Impl {
+template <class Exec>
+class GridEngine;
+}
+
+struct CollocateOptions {
+  bool add = false;  ///< add to the grids instead of overwriting them
+};
+
+/// The derivatives of the sum of w pab hab, with w = 1 within an atom and 2 between atoms.
+struct IntegrateOptions {
+  Field pab;     ///< needed for the forces
+  Field forces;  ///< (atom, xyz), overwritten with the gradient, as in CP2K
+  Field virial;  ///< (3, 3), overwritten; needs the forces
+};
+
+/// A plan for CP2K's collocate and integrate on one task list. All Views hold doubles.
+/// pab and hab have rank 1. There is a grid for each level: either indexed (x, y, z), in any layout,
+/// or of rank 1 with x running fastest.
+/// Calls on one plan must not overlap: use one instance, or order them with an Event.
+template <class Exec = Kokkos::DefaultExecutionSpace>
+class GridPlan {
+ public:
+  GridPlan(const Exec& exec, const GridTaskList& list);
+  ~GridPlan();
+  GridPlan(GridPlan&&) noexcept;
+  GridPlan& operator=(GridPlan&&) noexcept;
+
+  /// Plans for another list, keeping the memory. A bad one leaves the plan as it was.
+  void rebuild(const Exec& exec, const GridTaskList& list);
+
+  /// The density of the matrix `pab` on every level.
+  void collocate(const Exec& exec, const Field& pab, Fields grids,
+                 const CollocateOptions& options = {});
+
+  /// Overwrites `hab` with the matrix of the potential in `grids`.
+  void integrate(const Exec& exec, Fields grids, const Field& hab,
+                 const IntegrateOptions& options = {});
+
+ private:
+  Impl::GridEngine<Exec>& engine();
+
+  std::unique_ptr<Impl::GridEngine<Exec>> engine_;
+};
+
+}  // namespace Sundog

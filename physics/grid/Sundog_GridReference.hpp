@@ -1,0 +1,27 @@
+#pragma once
+
+#include <Sundog_Box.hpp>
+#include <Sundog_GridTaskList.hpp>
+
+#include <vector>
+
+namespace Sundog {
+
+/// One array for each level, with x running fastest.
+using HostGrids = std::vector<std::vector<double>>;
+
+struct GridIntegrals {
+  std::vector<double> hab;
+  std::vector<Vector3> forces;
+  Matrix3 virial = {};
+};
+
+// The formulas as they are written, point by point on one host thread. They are there to check
+// GridPlan against, and are a thousand times slower.
+
+HostGrids reference_collocate(const GridTaskList& list, const std::vector<double>& pab);
+
+GridIntegrals reference_integrate(const GridTaskList& list, const HostGrids& grids,
+                                  const std::vector<double>& pab);
+
+}  // namespace Sundog

@@ -1,0 +1,191 @@
+#include <impl/Sundog_GridEngine.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_SetToZero.hpp>
+#include <impl/Sundog_Spaces.hpp>
+
+#include <cstddef>
+#include <utility>
+
+namespace Sundog::Impl {
+namespace {
+
+GridArray array_of(const Field& field) {
+  const FieldIndices& strides = field.impl_shape().strides;
+  return {static_cast<double*>(field.impl_data()), {strides[0], strides[1], strides[2]}};
+}
+
+}  // namespace
+
+template <class Exec>
+GridEngine<Exec>::GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>> fast_mapper)
+    : queues_(exec, max_degree), fast_mapper_(std::move(fast_mapper)) {}
+
+template <class Exec>
+void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
+  list.validate();
+  const SphereLayout spheres = lay_out_spheres(list);
+  const PairLayout pairs = lay_out_pairs(list, spheres);
+
+  usable_ = false;  // if the device runs out of memory below
+  orthorhombic_ = list.orthorhombic;
+  host_levels_ = list.levels;
+  atom_count_ = std::int64_t(list.positions.size());
+  matrix_size_ = list.matrix_size();
+  first_slot_of_degree_ = spheres.first_slot_of_degree;
+
+  levels_.assign(exec, spheres.levels);
+  spheres_.assign(exec, spheres.spheres);
+  cutoffs_.assign(exec, spheres.cutoffs);
+  set_pairs_.assign(exec, pairs.set_pairs);
+  tasks_.assign(exec, pairs.tasks);
+  sphi_.assign(exec, pairs.sphi);
+  axes_tables_.assign(exec, pairs.axes_tables);
+  cartesian_.resize(exec, pairs.cartesian_size);
+  scratch_.resize(exec, pairs.scratch_size);
+  transforms_.rebuild(pairs);
+  const MapArguments uploaded = mapping_with(lay_out_coefficients(exec, 0), {});
+  general_mapper_.rebuild(exec, spheres, uploaded);
+  fast_mapper_->rebuild(exec, spheres, uploaded);
+  usable_ = true;
+}
+
+template <class Exec>
+GridArrays GridEngine<Exec>::checked_grids(const char* call, Fields grids, Access access) const {
+  SUNDOG_IMPL_REQUIRE(usable_, call, "the last rebuild failed");
+  SUNDOG_IMPL_REQUIRE(grids.size() == host_levels_.size(), call, "got ", grids.size(), " grids for ",
+                      host_levels_.size(), " levels");
+  GridArrays arrays = {};
+  for (std::size_t l = 0; l < grids.size(); ++l) {
+    const FieldShape& shape = grids[l].impl_shape();
+    const auto& points = host_levels_[l].local_points;
+    const bool flat = shape.rank == 1 && shape.extents[0] == host_levels_[l].local_size();
+    const bool solid = shape.rank == 3 && shape.extents == FieldIndices{points[0], points[1], points[2]};
+    SUNDOG_IMPL_REQUIRE(shape.element == element_type_of<double>() && (flat || solid), call, "grid ",
+                        l, " is ", describe(shape), ", but must be ", format_extents(points), " or ",
+                        host_levels_[l].local_size(), " of double");
+    require_access<Exec>(grids[l], access, call, "grid ", l);
+    GridArray& array = arrays.of_level[l] = array_of(grids[l]);
+    for (int d = 1; flat && d < 3; ++d) array.strides[d] = array.strides[d - 1] * points[d - 1];
+  }
+  return arrays;
+}
+
+template <class Exec>
+void GridEngine<Exec>::check_matrix(const char* call, const char* name, const Field& matrix,
+                                    Access access) const {
+  SUNDOG_IMPL_REQUIRE(is_list_of<double>(matrix, matrix_size_), call, name, " is ",
+                      describe(matrix.impl_shape()), ", but must be at least ", matrix_size_,
+                      " of double");
+  require_access<Exec>(matrix, access, call, name);
+}
+
+template <class Exec>
+void GridEngine<Exec>::check_derivatives(const char* call, const IntegrateOptions& options) const {
+  const auto check = [&](const char* name, const Field& field, std::int64_t rows) {
+    SUNDOG_IMPL_REQUIRE(is_table_of<double>(field, rows, 3), call, name, " is ",
+                        describe(field.impl_shape()), ", but must be at least ", rows,
+                        " x 3 of double");
+    require_access<Exec>(field, Access::write, call, name);
+  };
+  check_matrix(call, "pab", options.pab, Access::read);
+  check("forces", options.forces, atom_count_);
+  if (options.virial) check("virial", options.virial, 3);
+}
+
+// A GPU keeps each monomial of neighbouring slots together, and a CPU each slot's monomials.
+template <class Exec>
+CoefficientTable GridEngine<Exec>::lay_out_coefficients(const Exec& exec, int extra_degree) {
+  CoefficientTable table = {{}, extra_degree};
+  std::int64_t starts[max_degree + 2] = {};
+  for (int degree = 0; degree <= max_degree; ++degree) {
+    const int first = first_slot_of_degree_[degree];
+    const std::int64_t slots = first_slot_of_degree_[degree + 1] - first;
+    const std::int64_t terms = monomials_up_to(degree + extra_degree);
+    table.of_degree[degree] = runs_on_host<Exec> ? Coefficients{nullptr, first, terms, 1}
+                                                 : Coefficients{nullptr, first, 1, slots};
+    starts[degree + 1] = starts[degree] + slots * terms;
+  }
+  coefficients_.resize(exec, starts[max_degree + 1]);
+  for (int degree = 0; degree <= max_degree; ++degree) {
+    table.of_degree[degree].data = coefficients_.data() + starts[degree];
+  }
+  return table;
+}
+
+template <class Exec>
+ContractionArguments GridEngine<Exec>::contraction_with(const Field& matrix) const {
+  const GridArray array = array_of(matrix);
+  return {set_pairs_.data(), int(set_pairs_.size()), sphi_.data(),    cartesian_.data(),
+          scratch_.data(),   array.data,             array.strides[0]};
+}
+
+template <class Exec>
+TransformArguments GridEngine<Exec>::transforms_with(const CoefficientTable& coefficients) const {
+  return {tasks_.data(), int(tasks_.size()), cartesian_.data(), derivatives_.data(),
+          coefficients,  orthorhombic_,      cutoffs_.data(),   axes_tables_.data()};
+}
+
+template <class Exec>
+MapArguments GridEngine<Exec>::mapping_with(const CoefficientTable& coefficients,
+                                            const GridArrays& grids) const {
+  return {levels_.data(), spheres_.data(), cutoffs_.data(), coefficients, grids};
+}
+
+template <class Exec>
+void GridEngine<Exec>::map(const Exec& exec, GridOperation operation, const MapArguments& arguments) {
+  queues_.fork(exec);
+  general_mapper_.run(exec, queues_, operation, arguments);
+  fast_mapper_->run(exec, queues_, operation, arguments);
+  queues_.join(exec);
+}
+
+template <class Exec>
+void GridEngine<Exec>::collocate(const Exec& exec, const Field& pab, Fields grids,
+                                 const CollocateOptions& options) {
+  const char* call = "Sundog::GridPlan::collocate: ";
+  const GridArrays arrays = checked_grids(call, grids, Access::write);
+  check_matrix(call, "pab", pab, Access::read);
+  const CoefficientTable coefficients = lay_out_coefficients(exec, 0);
+  const TransformArguments transforms = transforms_with(coefficients);
+
+  Contraction<Exec>::to_cartesian(exec, contraction_with(pab));
+  for (std::size_t l = 0; !options.add && l < grids.size(); ++l) set_to_zero<double>(exec, grids[l]);
+  transforms_.run(exec, queues_, Transform::to_polynomial, transforms);
+  transforms_.change_axes(exec, GridOperation::collocate, transforms);
+  map(exec, GridOperation::collocate, mapping_with(coefficients, arrays));
+}
+
+template <class Exec>
+void GridEngine<Exec>::integrate(const Exec& exec, Fields grids, const Field& hab,
+                                 const IntegrateOptions& options) {
+  const char* call = "Sundog::GridPlan::integrate: ";
+  const GridArrays arrays = checked_grids(call, grids, Access::read);
+  check_matrix(call, "hab", hab, Access::write);
+  const int extra_degree = options.virial ? 2 : options.forces ? 1 : 0;
+  if (extra_degree > 0) {
+    check_derivatives(call, options);
+    derivatives_.resize(exec, tasks_.size() * (options.virial ? derivative_count : first_virial_derivative));
+  }
+  const CoefficientTable moments = lay_out_coefficients(exec, extra_degree);
+  const TransformArguments transforms = transforms_with(moments);
+
+  coefficients_.set_to_zero(exec);
+  map(exec, GridOperation::integrate, mapping_with(moments, arrays));
+  transforms_.change_axes(exec, GridOperation::integrate, transforms);
+  if (extra_degree > 0) {
+    Contraction<Exec>::to_cartesian(exec, contraction_with(options.pab));
+    transforms_.run(exec, queues_, Transform::to_derivatives, transforms);
+    set_to_zero<double>(exec, options.forces);
+    if (options.virial) set_to_zero<double>(exec, options.virial);
+    transforms_.add_derivatives(exec, transforms, array_of(options.forces), array_of(options.virial));
+  }
+  cartesian_.set_to_zero(exec);
+  set_to_zero<double>(exec, hab);
+  transforms_.run(exec, queues_, Transform::to_cartesian, transforms);
+  Contraction<Exec>::add_to_blocks(exec, contraction_with(hab));
+}
+
+#define SUNDOG_IMPL_INSTANTIATE(Exec) template class GridEngine<Exec>;
+SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <Sundog_GridPlan.hpp>
+#include <impl/Sundog_Buffer.hpp>
+#include <impl/Sundog_Contraction.hpp>
+#include <impl/Sundog_FieldChecks.hpp>
+#include <impl/Sundog_GeneralMapper.hpp>
+#include <impl/Sundog_GridMapper.hpp>
+#include <impl/Sundog_SideQueues.hpp>
+#include <impl/Sundog_TaskTransforms.hpp>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace Sundog::Impl {
+
+/// All of a GridPlan. Tests give it the GPU's mapper on the host.
+///
+///     pab -> Cartesian matrices -> polynomials -> grids     (collocate)
+///     hab <- Cartesian matrices <-   moments   <- grids     (integrate)
+template <class Exec>
+class GridEngine {
+ public:
+  GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>> fast_mapper);
+
+  void rebuild(const Exec& exec, const GridTaskList& list);
+  void collocate(const Exec& exec, const Field& pab, Fields grids, const CollocateOptions& options);
+  void integrate(const Exec& exec, Fields grids, const Field& hab, const IntegrateOptions& options);
+
+ private:
+  template <class T>
+  using DeviceBuffer = Buffer<T, typename Exec::memory_space>;
+
+  GridArrays checked_grids(const char* call, Fields grids, Access access) const;
+  void check_matrix(const char* call, const char* name, const Field& matrix, Access access) const;
+  void check_derivatives(const char* call, const IntegrateOptions& options) const;
+
+  CoefficientTable lay_out_coefficients(const Exec& exec, int extra_degree);
+  ContractionArguments contraction_with(const Field& matrix) const;
+  TransformArguments transforms_with(const CoefficientTable& coefficients) const;
+  MapArguments mapping_with(const CoefficientTable& coefficients, const GridArrays& grids) const;
+  void map(const Exec& exec, GridOperation operation, const MapArguments& arguments);
+
+  bool usable_ = false;
+  bool orthorhombic_ = false;
+  std::vector<GridLevel> host_levels_;
+  std::int64_t atom_count_ = 0, matrix_size_ = 0;
+  std::array<int, max_degree + 2> first_slot_of_degree_ = {};
+
+  SideQueues<Exec> queues_;
+  std::unique_ptr<GridMapper<Exec>> fast_mapper_;
+  GeneralMapper<Exec> general_mapper_;
+  TaskTransforms<Exec> transforms_;
+
+  DeviceBuffer<LevelGeometry> levels_{"Sundog::GridPlan::levels"};
+  DeviceBuffer<Sphere> spheres_{"Sundog::GridPlan::spheres"};
+  DeviceBuffer<SphereCutoff> cutoffs_{"Sundog::GridPlan::cutoffs"};
+  DeviceBuffer<SetPair> set_pairs_{"Sundog::GridPlan::set_pairs"};
+  DeviceBuffer<PrimitivePair> tasks_{"Sundog::GridPlan::tasks"};
+  DeviceBuffer<double> sphi_{"Sundog::GridPlan::sphi"};
+  DeviceBuffer<double> axes_tables_{"Sundog::GridPlan::axes_tables"};
+  DeviceBuffer<double> cartesian_{"Sundog::GridPlan::cartesian"};
+  DeviceBuffer<double> scratch_{"Sundog::GridPlan::scratch"};
+  DeviceBuffer<double> coefficients_{"Sundog::GridPlan::coefficients"};
+  DeviceBuffer<double> derivatives_{"Sundog::GridPlan::derivatives"};
+};
+
+}  // namespace Sundog::Impl

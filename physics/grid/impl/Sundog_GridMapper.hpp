@@ -1,0 +1,26 @@
+#pragma once
+
+#include <impl/Sundog_SideQueues.hpp>
+#include <impl/Sundog_Spheres.hpp>
+
+namespace Sundog::Impl {
+
+/// Links some of the tasks' polynomials to the points of the grids.
+template <class Exec>
+class GridMapper {
+ public:
+  GridMapper() = default;
+  virtual ~GridMapper() = default;
+  GridMapper(const GridMapper&) = delete;
+  GridMapper& operator=(const GridMapper&) = delete;
+
+  /// `uploaded` has the layout's levels, spheres and cutoffs on the device.
+  virtual void rebuild(const Exec& exec, const SphereLayout& layout,
+                       const MapArguments& uploaded) = 0;
+
+  /// Launches on `queues`, which the caller forks and joins.
+  virtual void run(const Exec& exec, SideQueues<Exec>& queues, GridOperation operation,
+                   const MapArguments& in) = 0;
+};
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,29 @@
+#include <impl/Sundog_Dispatch.hpp>
+#include <impl/Sundog_TaskTransform.hpp>
+
+namespace Sundog::Impl {
+namespace {
+
+template <Transform Kind, int Shells>
+__attribute__((flatten, noinline)) void transform_range(const TransformArguments& in, int first,
+                                                        int end) {
+  for (int task = first; task < end; ++task) {
+    TaskTransform<Shells>(in, task).template run<Kind>([](double& sum, double x) { sum += x; });
+  }
+}
+
+}  // namespace
+
+void transform_on_host(const TransformArguments& in, Transform kind, int shells, int first, int end) {
+  with_constant<transform_count - 1>(int(kind), [&](auto fixed_kind) {
+    with_constant<shell_pair_count - 1>(shells, [&](auto fixed_shells) {
+      transform_range<Transform(decltype(fixed_kind)::value), decltype(fixed_shells)::value>(in, first, end);
+    });
+  });
+}
+
+void change_axes_on_host(const TransformArguments& in, GridOperation operation, int first, int end) {
+  for (int slot = first; slot < end; ++slot) change_axes(in, operation, slot);
+}
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,208 @@
+#pragma once
+
+#include <impl/Sundog_Buffer.hpp>
+#include <impl/Sundog_GridMapper.hpp>
+#include <impl/Sundog_LaneTeam.hpp>
+#include <impl/Sundog_RuleAShapes.hpp>
+#include <impl/Sundog_TileLayout.hpp>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace Sundog::Impl {
+
+/// Fills the masks of all shapes, a thread for each row along x.
+struct MaskKernel {
+  static constexpr int most_corners = 2 * max_fast_reach + tile_edge + 1;
+  static constexpr int rows_per_shape = most_corners * most_corners;
+
+  const ShapeTables* shapes;
+  const std::int8_t* extents;
+  std::uint64_t* masks;
+
+  KOKKOS_FUNCTION void operator()(int index) const {
+    const ShapeTables shape = shapes[index / rows_per_shape];
+    const int lowest = shape.lowest_offset();
+    const int corner[3] = {lowest, lowest + index % most_corners,
+                           lowest + index % rows_per_shape / most_corners};
+    if (larger(corner[1], corner[2]) > shape.reach + 1) return;
+
+    int extent_of_bit[tile_edge * tile_edge];
+    SUNDOG_IMPL_UNROLLED(bit, tile_edge * tile_edge) {
+      const int y = rule_a_distance(corner[1] + bit / tile_edge);
+      const int z = rule_a_distance(corner[2] + bit % tile_edge);
+      const bool inside = larger(y, z) <= shape.reach;
+      extent_of_bit[bit] = inside ? extents[shape.extents + (z * (shape.reach + 1) + y)] : -1;
+    }
+    std::uint64_t* at_offset_zero = masks + shape.mask_index(corner) - lowest;
+    for (int x = 0; x <= -lowest; ++x) {
+      std::uint64_t word = 0;
+      SUNDOG_IMPL_UNROLLED(bit, tile_edge * tile_edge) {
+        word |= std::uint64_t(x <= extent_of_bit[bit]) << bit;
+      }
+      at_offset_zero[-x] = at_offset_zero[x + 1] = word;
+    }
+  }
+};
+
+/// Counts the tasks of each tile, or if it is given the lists, fills them too. A lane tests one
+/// group against one nearby tile, and reserves one stretch of that tile's list.
+template <class Exec>
+struct TileListKernel {
+  static constexpr int width = 64;
+  using Team = LaneTeam<Exec, width, char>;
+
+  const LevelGeometry* levels;
+  const Sphere* spheres;
+  const SphereCutoff* cutoffs;
+  const SphereGroup* groups;
+  const ShapeTables* shape_of_key;  // null under rule B
+  const std::int8_t* extents;
+  int* tasks_in_tile;
+  const std::int64_t* list_starts;
+  int* slots;
+
+  void launch(const Exec& exec, int group_count) const {
+    Kokkos::parallel_for("Sundog::GridPlan::tile_lists", Team::template policy<4>(exec, group_count), *this);
+  }
+
+  KOKKOS_FUNCTION void operator()(const typename Team::Member& member) const {
+    const Team team(member);
+    const SphereGroup group = groups[team.index()];
+    const int side = 2 * group.margin + 1;
+    team.last_step([&](int lane) {
+      for (int i = lane; i < side * side * side; i += width) {
+        const int away[3] = {i % side - group.margin, i / side % side - group.margin,
+                             i / side / side - group.margin};
+        list_in_tile(group, away);
+      }
+    });
+  }
+
+  SUNDOG_IMPL_INLINE void list_in_tile(const SphereGroup& group, const int* away) const {
+    int corner[3];
+    SUNDOG_IMPL_UNROLLED(d, 3) { corner[d] = tile_edge * (group.home[d] + away[d]); }
+    std::uint64_t hits = 0;
+    int count = 0;
+    for (int k = 0; k < group.count; ++k) {
+      if (!touches(group.level, group.first_slot + k, corner)) continue;
+      hits |= std::uint64_t(1) << k;
+      ++count;
+    }
+    if (count == 0) return;
+    const int tile = group.home_tile + away[0] + away[1] * group.strides[0] + away[2] * group.strides[1];
+    const int before = Kokkos::atomic_fetch_add(tasks_in_tile + tile, count);
+    if (slots == nullptr) return;
+    int* next = slots + list_starts[tile] + before;
+    for (int slot = group.first_slot; hits != 0; hits >>= 1, ++slot) {
+      if ((hits & 1) != 0) *next++ = slot;
+    }
+  }
+
+  /// Exact under rule A. Under rule B it may say yes too often.
+  SUNDOG_IMPL_INLINE bool touches(int level, int slot, const int* corner) const {
+    const Sphere& sphere = spheres[slot];
+    int gap[3];
+    SUNDOG_IMPL_UNROLLED(d, 3) {
+      const int offset = corner[d] - sphere.cell[d];
+      gap[d] = larger(0, larger(offset - 1, 1 - tile_edge - offset));
+    }
+    if (larger(gap[0], larger(gap[1], gap[2])) > sphere.reach) return false;
+    if (shape_of_key != nullptr) {
+      const std::int64_t first = shape_of_key[shape_key(level, sphere.reach)].extents;
+      return gap[0] <= extents[first + (gap[2] * (sphere.reach + 1) + gap[1])];
+    }
+    // Is the sphere cut off from the tile by the plane across the line between their centres?
+    constexpr double half_width = (tile_edge - 1) / 2.0;
+    double d[3];
+    SUNDOG_IMPL_UNROLLED(a, 3) { d[a] = corner[a] - sphere.cell[a] + half_width - sphere.fraction[a]; }
+    double distance2 = 0;
+    double tile_depth = 0;  // along that line, times its length
+    SUNDOG_IMPL_UNROLLED(a, 3) {
+      const double* m = levels[level].metric[a];
+      const double slope = m[0] * d[0] + m[1] * d[1] + m[2] * d[2];
+      distance2 += slope * d[a];
+      tile_depth += half_width * Math::fabs(slope);
+    }
+    const double clearance = distance2 - tile_depth;
+    return clearance <= 0 || clearance * clearance <= cutoffs[slot].radius2 * distance2 * (1 + 1e-9);
+  }
+};
+
+/// The fast tasks on a GPU. Each degree is a launch of its own, and they run side by side.
+template <class Exec>
+class TileMapper final : public GridMapper<Exec> {
+ public:
+  void rebuild(const Exec& exec, const SphereLayout& spheres, const MapArguments& uploaded) override {
+    const TileLayout layout(spheres);
+    rule_a_ = spheres.orthorhombic;
+    shapes_.assign(exec, layout.shapes);
+    shape_of_key_.assign(exec, layout.shape_of_key);
+    extents_.assign(exec, layout.extents);
+    masks_.resize(exec, layout.mask_count);
+    Kokkos::parallel_for(
+        "Sundog::GridPlan::masks",
+        Kokkos::RangePolicy<Exec>(exec, 0, int(shapes_.size()) * MaskKernel::rows_per_shape),
+        MaskKernel{shapes_.data(), extents_.data(), masks_.data()});
+
+    groups_.assign(exec, layout.groups);
+    tasks_in_tile_.resize(exec, layout.tile_count);
+    list_tasks(exec, uploaded, nullptr);
+    std::vector<int> counts(layout.tile_count);
+    tasks_in_tile_.copy_to_host(exec, counts.data());
+
+    const TilePieces pieces(layout, counts);
+    first_piece_ = pieces.first_of_degree;
+    piece_count_ = pieces.count_of_degree;
+    pieces_.assign(exec, pieces.pieces);
+    list_starts_.assign(exec, pieces.list_starts);
+    slots_.resize(exec, pieces.list_starts.back());
+    list_tasks(exec, uploaded, slots_.data());
+  }
+
+  void run(const Exec& exec, SideQueues<Exec>& queues, GridOperation operation,
+           const MapArguments& in) override {
+    const auto launch = operation == GridOperation::collocate ? collocate_tiles<Exec> : integrate_tiles<Exec>;
+    for (int degree = max_degree; degree >= 0; --degree) {
+      if (piece_count_[degree] == 0) continue;
+      launch(queues.next(exec), degree + in.coefficients.extra_degree, rule_a_,
+             {in.levels, in.spheres, in.cutoffs, pieces_.data() + first_piece_[degree],
+              piece_count_[degree], slots_.data(), shape_of_key_.data(), masks_.data(),
+              in.coefficients.of_degree[degree], in.grids});
+    }
+  }
+
+ private:
+  template <class T>
+  using DeviceBuffer = Buffer<T, typename Exec::memory_space>;
+
+  void list_tasks(const Exec& exec, const MapArguments& in, int* slots) {
+    if (groups_.size() == 0) return;
+    tasks_in_tile_.set_to_zero(exec);
+    TileListKernel<Exec>{in.levels,
+                         in.spheres,
+                         in.cutoffs,
+                         groups_.data(),
+                         rule_a_ ? shape_of_key_.data() : nullptr,
+                         extents_.data(),
+                         tasks_in_tile_.data(),
+                         list_starts_.data(),
+                         slots}
+        .launch(exec, int(groups_.size()));
+  }
+
+  bool rule_a_ = false;
+  std::array<int, max_degree + 1> first_piece_ = {}, piece_count_ = {};
+  DeviceBuffer<ShapeTables> shapes_{"Sundog::GridPlan::shapes"};
+  DeviceBuffer<ShapeTables> shape_of_key_{"Sundog::GridPlan::shape_of_key"};
+  DeviceBuffer<std::int8_t> extents_{"Sundog::GridPlan::extents"};
+  DeviceBuffer<std::uint64_t> masks_{"Sundog::GridPlan::masks"};
+  DeviceBuffer<SphereGroup> groups_{"Sundog::GridPlan::groups"};
+  DeviceBuffer<int> tasks_in_tile_{"Sundog::GridPlan::tasks_in_tile"};
+  DeviceBuffer<std::int64_t> list_starts_{"Sundog::GridPlan::list_starts"};
+  DeviceBuffer<int> slots_{"Sundog::GridPlan::tile_slots"};
+  DeviceBuffer<TilePiece> pieces_{"Sundog::GridPlan::pieces"};
+};
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,149 @@
+#include <command/Commands.hpp>
+#include <impl/Sundog_Require.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <exception>
+#include <functional>
+#include <iostream>
+#include <new>
+#include <string>
+
+namespace Sundog::Tools {
+namespace {
+
+/// The command line, and what it asks for.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.require_subcommand(1);
+    app_.fallthrough();
+    app_.add_flag("--json", json_, "Print one JSON object instead of a table");
+    app_.footer("Exit status: 0 fine, 1 results differ from what was expected, 2 bad input.");
+    app_.add_subcommand("info", "Show the back end, versions and transports")->callback([&] {
+      action_ = [&] { return run_info(json_); };
+    });
+    add_halo();
+    add_bonded();
+    add_grid();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? fine : bad_input;
+    }
+    return action_();
+  }
+
+ private:
+  static void add_repeat(CLI::App& command, int& repeat) {
+    command.add_option("--repeat", repeat, "Report the least of this many warm runs")
+        ->check(CLI::Range(1, 1'000'000))
+        ->capture_default_str();
+    command.footer("With --json, prints one JSON object instead of a table.");
+  }
+
+  static CLI::Option* add_triple(CLI::App& command, const char* name, std::array<int, 3>& values,
+                                 const char* help) {
+    return command.add_option(name, values, help)->check(CLI::Range(1, 100'000))->option_text("X Y Z");
+  }
+
+  void add_halo() {
+    CLI::App& halo = *app_.add_subcommand("halo", "Check and time a halo exchange, under mpirun or alone");
+    halo.require_subcommand(1);
+    CLI::App& block = *halo.add_subcommand("block", "The ghost layers of a periodic field of doubles");
+    HaloProblem& problem = halo_.problem;
+    add_triple(block, "--size", problem.size, "Owned cells of each rank (default 64 64 64)");
+    add_triple(block, "--ranks", problem.ranks, "The grid of ranks (default: even, with most along z)");
+    block.add_option("--components", problem.components, "Values in each cell")
+        ->check(CLI::Range(1, 100'000))
+        ->capture_default_str();
+    block.add_option("--ghosts", problem.ghosts, "Ghost layers on each side")
+        ->check(CLI::Range(0, 100'000))
+        ->capture_default_str();
+    block
+        .add_option_function<std::string>(
+            "--layout", [&](const std::string& name) { problem.components_fastest = name == "zyxf"; },
+            "The order of the indices, slowest first (default fzyx)")
+        ->check(CLI::IsMember({"fzyx", "zyxf"}));
+    add_repeat(block, halo_.repeat);
+    block.callback([&] { action_ = [&] { return run_halo_block(halo_, json_); }; });
+
+    for (const char* pattern : {"particle", "mesh"}) {
+      halo.add_subcommand(pattern)->group("")->prefix_command()->preparse_callback([pattern](std::size_t) {
+        Impl::fail("the ", pattern, " halo is not supported yet");
+      });
+    }
+  }
+
+  void add_bonded() {
+    CLI::App& bonded = *app_.add_subcommand("bonded", "Check and time the bonded forces of a GROMACS system");
+    bonded.add_option("TOP", bonded_.top, "The topology (.top)")->required();
+    bonded.add_option("GRO", bonded_.gro, "The coordinates and the box (.gro)")->required();
+    bonded.add_option("-I", bonded_.top_options.include_folders, "A folder to search for includes")
+        ->allow_extra_args(false)
+        ->option_text("DIR");
+    bonded.add_option("-D", bonded_.top_options.defines, "Define a macro, such as FLEXIBLE")
+        ->allow_extra_args(false)
+        ->option_text("NAME[=TEXT]");
+    bonded
+        .add_option_function<std::string>(
+            "--precision",
+            [&](const std::string& name) {
+              bonded_.precision = name == "float" ? Precision::float32 : Precision::float64;
+            },
+            "Of positions, forces and arithmetic (default double)")
+        ->check(CLI::IsMember({"float", "double"}));
+    add_triple(bonded, "--replicate", bonded_.replicate, "Copies of the box along each of its vectors");
+    bonded.add_option("--forces", bonded_.forces, "Write an 'fx fy fz' line for each atom")->option_text("FILE");
+    bonded.add_option("--expect", bonded_.expect, "Compare counts, energies and virial with these")
+        ->option_text("FILE");
+    bonded.add_option("--expect-forces", bonded_.expect_forces, "Compare the forces with these")
+        ->option_text("FILE");
+    add_unsupported(bonded, "--lambda", "free-energy interpolation");
+    add_unsupported(bonded, "--restraints", "position restraints");
+    add_repeat(bonded, bonded_.repeat);
+    bonded.callback([&] { action_ = [&] { return run_bonded(bonded_, json_); }; });
+  }
+
+  static void add_unsupported(CLI::App& command, const char* name, const char* feature) {
+    const auto refuse = [=](const std::string&) {
+      Impl::fail(name, " needs ", feature, ", which is not supported yet");
+    };
+    command.add_option_function<std::string>(name, refuse)->group("");
+  }
+
+  void add_grid() {
+    CLI::App& grid = *app_.add_subcommand("grid", "Check and time collocate and integrate on a CP2K task list");
+    grid.add_option("FILE", grid_.file, "A .gridwl recording or a .task file")->required();
+    grid.add_option("--calls", grid_.calls, "Make only these of the file's calls, such as c100,i,ifv")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->option_text("NAMES");
+    add_repeat(grid, grid_.repeat);
+    grid.callback([&] { action_ = [&] { return run_grid(grid_, json_); }; });
+  }
+
+  CLI::App app_{"Checks and times Sundog's three jobs on your files and your machine.", "sundog"};
+  bool json_ = false;
+  HaloArguments halo_;
+  BondedArguments bonded_;
+  GridArguments grid_;
+  std::function<ExitStatus()> action_;
+};
+
+}  // namespace
+}  // namespace Sundog::Tools
+
+int main(int argc, char** argv) {
+  try {
+    return Sundog::Tools::CommandLine().run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "sundog: the input needs more memory than there is\n";
+  } catch (const std::exception& error) {
+    std::cerr << "sundog: " << error.what() << '\n';
+  }
+  return Sundog::Tools::bad_input;
+}

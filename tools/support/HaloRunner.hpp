@@ -1,0 +1,37 @@
+#pragma once
+
+#include <Sundog_BlockHalo.hpp>
+#include <support/Measure.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <array>
+
+namespace Sundog::Tools {
+
+/// A periodic field on MPI_COMM_WORLD whose every value tells where it belongs, with its plan.
+/// All members are collective.
+class HaloRunner {
+ public:
+  explicit HaloRunner(const HaloProblem& problem);
+
+  const std::array<int, 3>& rank_grid() const { return ranks_.ranks; }
+
+  /// Spoils the ghosts, exchanges once, and counts over all ranks.
+  HaloCheck check();
+
+  /// The slowest rank's time for one exchange.
+  double time_exchange();
+
+ private:
+  using Exec = Kokkos::DefaultExecutionSpace;
+
+  HaloProblem problem_;
+  Exec exec_;
+  Context context_;
+  RankGrid ranks_;
+  Kokkos::View<double****, Kokkos::LayoutRight> field_;
+  BlockHalo<Exec> halo_;
+};
+
+}  // namespace Sundog::Tools

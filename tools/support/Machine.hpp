@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+namespace Sundog::Tools {
+
+/// How many ranks the launcher says it started; 1 without one. Asking MPI would mean starting it,
+/// which takes a good part of a second.
+int launched_rank_count();
+
+/// The cores that this process may run on.
+int usable_core_count();
+
+/// Throws if the machine has less memory than `what` needs, before anything is allocated.
+void require_memory(double bytes, const std::string& what);
+
+}  // namespace Sundog::Tools

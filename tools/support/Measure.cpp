@@ -1,0 +1,79 @@
+#include <Sundog_Config.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <support/BondedRunner.hpp>
+#include <support/GridRunner.hpp>
+#include <support/Measure.hpp>
+#include <support/Timing.hpp>
+
+#ifdef SUNDOG_ENABLE_MPI
+#include <support/HaloRunner.hpp>
+#endif
+
+
+namespace Sundog::Tools {
+namespace {
+
+template <class Real>
+BondedMeasurement measure_bonded_in(const BondedSystem& system, int repeat) {
+  BondedRunner<Real> runner(system);
+  BondedMeasurement measured;
+  measured.plan_seconds = runner.time_rebuild(system.topology);
+  measured.results = runner.evaluate();
+  measured.forces_energy_virial_seconds = least_of(repeat, [&] { return runner.time_forces({true}); });
+  runner.time_forces({false});
+  measured.forces_seconds = least_of(repeat, [&] { return runner.time_forces({false}); });
+  return measured;
+}
+
+/// The reference is too slow for a whole list, so the whole list gets this check as well.
+GridError check_adjoint(const GridRecording& file, GridRunner<>& runner, const GridCall& collocate) {
+  const std::vector<double> weights = matrix_weights(file);
+  GridCall forward = collocate;
+  for (std::size_t i = 0; i < weights.size(); ++i) forward.pab[i] *= weights[i] > 0 ? 1 : 0;
+  GridCall backward;
+  backward.is_integrate = true;
+  return adjoint_error(runner.run(forward), runner.run(with_inputs(file, backward)), weights);
+}
+
+}  // namespace
+
+HaloMeasurement measure_halo([[maybe_unused]] const HaloProblem& problem, [[maybe_unused]] int repeat) {
+#ifdef SUNDOG_ENABLE_MPI
+  HaloRunner runner(problem);
+  return {runner.rank_grid(), runner.check(), least_of(repeat, [&] { return runner.time_exchange(); })};
+#else
+  Impl::fail("the halo exchange needs MPI, and this build has SUNDOG_ENABLE_MPI=OFF");
+#endif
+}
+
+BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, int repeat) {
+  return precision == Precision::float32 ? measure_bonded_in<float>(system, repeat)
+                                         : measure_bonded_in<double>(system, repeat);
+}
+
+std::vector<GridError> errors_on_sample(const GridRecording& file, const GridCall& call) {
+  const GridTaskList sample = sample_of(file.list, 24);
+  return errors_of(GridRunner<>(sample, file.matrix_size).run(call), by_reference(sample, call));
+}
+
+GridMeasurement measure_grid(const GridRecording& file, int repeat) {
+  GridRunner<> runner(file.list, file.matrix_size);
+  GridMeasurement measured;
+  measured.plan_seconds = runner.time_rebuild(file.list);
+  for (const GridCall& recorded : file.calls) {
+    const GridCall call = with_inputs(file, recorded);
+    GridMeasurement::Call row{call.name(), has_recorded_outputs(recorded), {}, 0};
+    const GridCall got = runner.run(call);
+    row.seconds = least_of(repeat, [&] { return runner.time_again(call); });
+    if (row.recorded) {
+      row.errors = errors_of(got, call);
+    } else {
+      row.errors = errors_on_sample(file, call);
+      if (!call.is_integrate) row.errors.push_back(check_adjoint(file, runner, call));
+    }
+    measured.calls.push_back(row);
+  }
+  return measured;
+}
+
+}  // namespace Sundog::Tools

@@ -1,0 +1,63 @@
+#pragma once
+
+// Runs each job on the default back end. This header has no Kokkos, so that the command's own
+// files stay away from the device compiler. All of it needs a Runtime.
+
+#include <Sundog_GridFiles.hpp>
+#include <support/BondedCheck.hpp>
+#include <support/BondedSystem.hpp>
+#include <support/GridCheck.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace Sundog::Tools {
+
+struct HaloProblem {
+  std::array<int, 3> size = {64, 64, 64};  // owned cells of each rank
+  int components = 1;
+  int ghosts = 1;
+  bool components_fastest = false;
+  std::array<int, 3> ranks = {};  // zeros for as even a grid as there is, with most along z
+};
+
+struct HaloCheck {
+  std::int64_t checked_values = 0, wrong_values = 0;
+};
+
+struct HaloMeasurement {
+  std::array<int, 3> ranks = {};
+  HaloCheck check;
+  double exchange_seconds = 0;
+};
+
+/// Collective.
+HaloMeasurement measure_halo(const HaloProblem& problem, int repeat);
+
+struct BondedMeasurement {
+  BondedReference results;
+  double plan_seconds = 0, forces_seconds = 0, forces_energy_virial_seconds = 0;
+};
+
+BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, int repeat);
+
+struct GridMeasurement {
+  struct Call {
+    std::string name;
+    bool recorded = false;  // or else checked against the plain reference, on a sample of the tasks
+    std::vector<GridError> errors;
+    double seconds = 0;
+  };
+
+  double plan_seconds = 0;
+  std::vector<Call> calls;
+};
+
+/// Makes a call that has its inputs on a few of the tasks, and compares with the plain reference.
+std::vector<GridError> errors_on_sample(const GridRecording& file, const GridCall& call);
+
+GridMeasurement measure_grid(const GridRecording& file, int repeat);
+
+}  // namespace Sundog::Tools

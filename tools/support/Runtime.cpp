@@ -1,0 +1,67 @@
+#include <Sundog_Config.hpp>
+#include <impl/Sundog_KokkosCompat.hpp>
+#include <support/Machine.hpp>
+#include <support/Runtime.hpp>
+
+#ifdef SUNDOG_ENABLE_MPI
+#include <Sundog_Context.hpp>
+#include <impl/Sundog_Communicator.hpp>
+#endif
+
+#include <algorithm>
+#include <cstdlib>
+#include <thread>
+
+namespace Sundog::Tools {
+
+Runtime::Runtime([[maybe_unused]] Mpi mpi) {
+#ifdef SUNDOG_ENABLE_MPI
+  started_mpi_ = mpi == Mpi::with;
+  if (started_mpi_) {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &size_);
+    MPI_Comm node = MPI_COMM_NULL;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_size(node, &ranks_on_node_);
+    MPI_Comm_free(&node);
+  }
+#endif
+  // Ranks that each start a thread on every core would spend their time spinning.
+  const bool user_chose = std::getenv("OMP_NUM_THREADS") != nullptr ||
+                          std::getenv("KOKKOS_NUM_THREADS") != nullptr;
+  const int share = int(std::thread::hardware_concurrency()) / ranks_on_node_;
+  Impl::initialize_kokkos_quietly(
+      user_chose || ranks_on_node_ == 1 ? 0 : std::clamp(share, 1, usable_core_count()));
+}
+
+Runtime::~Runtime() {
+  Kokkos::finalize();
+#ifdef SUNDOG_ENABLE_MPI
+  if (started_mpi_) MPI_Finalize();
+#endif
+}
+
+BuildInfo build_info() {
+  BuildInfo info;
+  info.version = SUNDOG_VERSION_STRING;
+  info.kokkos_version = Impl::kokkos_version();
+  info.back_end = Kokkos::DefaultExecutionSpace::name();
+  info.cpu_arch = SUNDOG_CPU_ARCH;
+  info.host_threads = Kokkos::DefaultHostExecutionSpace().concurrency();
+#ifdef SUNDOG_ENABLE_MPI
+  if (Impl::mpi_is_running()) {
+    char text[MPI_MAX_LIBRARY_VERSION_STRING] = {};
+    int length = 0;
+    MPI_Get_library_version(text, &length);
+    info.mpi_library = text;
+    info.mpi_library.resize(std::min(info.mpi_library.size(), info.mpi_library.find_first_of(",\n")));
+    info.transports = {"host-staged"};
+    info.gpu_aware_mpi = mpi_is_gpu_aware();
+  }
+#endif
+  return info;
+}
+
+}  // namespace Sundog::Tools
