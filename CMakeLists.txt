@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.22)
 project(Sundog VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Halo exchange, bonded forces and Gaussian multigrid collocation on Kokkos")
 
@@ -38,6 +38,7 @@ if(SUNDOG_BUILD_TOOLS OR SUNDOG_BUILD_TESTS OR SUNDOG_BUILD_BENCHMARKS)
 endif()
 if(SUNDOG_BUILD_TESTS)
   enable_testing()
+  include(cmake/SundogTesting.cmake)
   add_subdirectory(tests)
   add_subdirectory(examples)
 endif()

@@ -32,7 +32,8 @@ const std::shared_ptr<Impl::Communicator>& Context::impl_communicator() const {
 }
 
 bool mpi_is_gpu_aware() {
-#if defined(KOKKOS_ENABLE_CUDA) && (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
+#if defined(KOKKOS_ENABLE_CUDA) && \
+    (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
   return MPIX_Query_cuda_support() == 1;
 #else
   return false;

@@ -16,8 +16,9 @@ void Messages::post_parts(Post post, MPI_Comm comm, int tag, const std::vector<M
                           Byte* buffer) {
   for (const Message& message : messages) {
     for (std::int64_t done = 0; done < message.bytes; done += part_bytes_) {
-      check_mpi(post(buffer + message.offset + done, int(std::min(part_bytes_, message.bytes - done)),
-                     MPI_BYTE, message.peer, tag, comm, &requests_.emplace_back(MPI_REQUEST_NULL)));
+      check_mpi(post(buffer + message.offset + done,
+                     int(std::min(part_bytes_, message.bytes - done)), MPI_BYTE, message.peer, tag,
+                     comm, &requests_.emplace_back(MPI_REQUEST_NULL)));
     }
   }
 }

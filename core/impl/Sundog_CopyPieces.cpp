@@ -54,8 +54,12 @@ void append_pieces(const BoxCopy& copy, FieldEnd field_end, std::vector<CopyPiec
   }
 
   for (std::int64_t index = 0; index < count; ++index) {
-    CopyPiece piece{{copy.source.offset, {}}, {copy.target.offset, {}}, copy.source.array,
-                    copy.target.array, {}, word_bytes};
+    CopyPiece piece{{copy.source.offset, {}},
+                    {copy.target.offset, {}},
+                    copy.source.array,
+                    copy.target.array,
+                    {},
+                    word_bytes};
     std::int64_t rest = index;
     for (std::size_t d = 0; d < loops.size(); ++d) {
       const std::int64_t parts = divide_up(loops[d].extent, steps[d]);
@@ -108,7 +112,8 @@ void copy_piece_on_host(const CopyPiece& piece, char* const* arrays) {
   char* target = arrays[piece.target_array] + piece.target.offset;
   const int word = piece.word_bytes;
   if (piece.source.strides[0] == word && piece.target.strides[0] == word) {
-    // Short rows are a few ghost layers across the fastest axis: a call would cost more than they do.
+    // Short rows are a few ghost layers across the fastest axis: a call would cost more than they
+    // do.
     switch (const int row_bytes = piece.extents[0] * word) {
       case 8: return copy_runs<1, 8>(piece, source, target);
       case 12: return copy_runs<1, 12>(piece, source, target);

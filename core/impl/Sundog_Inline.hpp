@@ -25,8 +25,9 @@
 #endif
 
 /// A loop over 0 <= i < count whose indices become constants, so that arrays stay in registers.
-// NOLINTNEXTLINE(bugprone-macro-parentheses): i is a name
-#define SUNDOG_IMPL_UNROLLED(i, count) SUNDOG_IMPL_UNROLL for (int i = 0; i < (count); ++i)
+#define SUNDOG_IMPL_UNROLLED(i, count) \
+  SUNDOG_IMPL_UNROLL                   \
+  for (int i = 0; i < (count); ++i)
 
 namespace Sundog::Impl {
 

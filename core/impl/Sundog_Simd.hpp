@@ -72,13 +72,17 @@ SUNDOG_IMPL_INLINE auto shuffle(Vector a, Vector b) {
 template <class Vector>
 SUNDOG_IMPL_INLINE double sum_of_lanes(Vector v) {
   double sum = 0;
-  SUNDOG_IMPL_UNROLLED(lane, lanes_of<Vector>) { sum += v[lane]; }
+  SUNDOG_IMPL_UNROLLED(lane, lanes_of<Vector>) {
+    sum += v[lane];
+  }
   return sum;
 }
 
 template <class Vector>
 SUNDOG_IMPL_INLINE Vector reciprocal_sqrt(Vector x) {
-  SUNDOG_IMPL_UNROLLED(lane, lanes_of<Vector>) { x[lane] = 1 / std::sqrt(x[lane]); }
+  SUNDOG_IMPL_UNROLLED(lane, lanes_of<Vector>) {
+    x[lane] = 1 / std::sqrt(x[lane]);
+  }
   return x;
 }
 

@@ -21,7 +21,7 @@ SUNDOG_IMPL_INLINE Vector shuffle_groups(Vector a, Vector b, std::integer_sequen
 
 /// Transposes each 4 x 4 block that a group of four lanes forms across the four vectors.
 template <class Vector>
-SUNDOG_IMPL_INLINE void transpose_groups(Vector (&v)[4]) {
+SUNDOG_IMPL_INLINE void transpose_groups(Vector* v) {
   constexpr auto lanes = std::make_integer_sequence<int, lanes_of<Vector>>();
   const Vector low01 = shuffle_groups<0, 4, 1, 5>(v[0], v[1], lanes);
   const Vector high01 = shuffle_groups<2, 6, 3, 7>(v[0], v[1], lanes);
@@ -52,17 +52,20 @@ SUNDOG_IMPL_INLINE auto load_groups(const Address& address, int first) {
 
 /// out[k][lane] = address(lane)[k]
 template <class Scalar, class Address>
-SUNDOG_IMPL_INLINE void gather_quads(const Address& address, Simd<Scalar> (&out)[4]) {
-  SUNDOG_IMPL_UNROLLED(k, 4) { out[k] = load_groups<Scalar, simd_lanes<Scalar>>(address, k); }
+SUNDOG_IMPL_INLINE void gather_quads(const Address& address, Simd<Scalar>* out) {
+  SUNDOG_IMPL_UNROLLED(k, 4) {
+    out[k] = load_groups<Scalar, simd_lanes<Scalar>>(address, k);
+  }
   transpose_groups(out);
 }
 
 /// address(lane)[k] += in[k][lane]. Lanes may share an address.
 template <class Scalar, class Address>
-SUNDOG_IMPL_INLINE void scatter_add_quads(const Address& address, Simd<Scalar> (&in)[4]) {
+SUNDOG_IMPL_INLINE void scatter_add_quads(const Address& address, Simd<Scalar>* in) {
   transpose_groups(in);
   SUNDOG_IMPL_UNROLLED(lane, simd_lanes<Scalar>) {
-    const char* group = reinterpret_cast<const char*>(&in[lane % 4]) + lane / 4 * 4 * sizeof(Scalar);
+    const char* group =
+        reinterpret_cast<const char*>(&in[lane % 4]) + lane / 4 * 4 * sizeof(Scalar);
     void* target = address(lane);
     store_unaligned(target, load_unaligned<FourScalars<Scalar>>(target) +
                                 load_unaligned<FourScalars<Scalar>>(group));

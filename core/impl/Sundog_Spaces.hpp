@@ -36,8 +36,9 @@ class Region {
 #define SUNDOG_IMPL_FOR_DEVICE_SPACE(MACRO)
 #endif
 
-#if defined(KOKKOS_ENABLE_SERIAL) && \
-    (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || defined(KOKKOS_ENABLE_HPX))
+#if defined(KOKKOS_ENABLE_SERIAL) &&                                    \
+    (defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || \
+     defined(KOKKOS_ENABLE_HPX))
 #define SUNDOG_IMPL_FOR_HOST_SPACES(MACRO) \
   MACRO(Kokkos::DefaultHostExecutionSpace) MACRO(Kokkos::Serial)
 #else

@@ -35,7 +35,8 @@ std::string_view trim(std::string_view text) {
 void split_into_words(std::string_view text, Words& words) {
   words.clear();
   for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
-    words.push_back(text.substr(0, std::find_if(text.begin(), text.end(), is_blank) - text.begin()));
+    words.push_back(
+        text.substr(0, std::find_if(text.begin(), text.end(), is_blank) - text.begin()));
   }
 }
 
@@ -101,6 +102,9 @@ std::optional<std::string_view> LineReader::next() {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (line.substr(0, 3) == byte_order_mark) line.remove_prefix(3);
   while (!line.empty() && line.back() == '\r') line.remove_suffix(1);
+  if (line_number_ == 1 && stream_.eof() && line.find('\r') != std::string_view::npos) {
+    where().fail("the lines end in a carriage return alone; save the file with LF or CRLF");
+  }
   return line;
 }
 

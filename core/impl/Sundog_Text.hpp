@@ -34,7 +34,9 @@ struct SourceLine {
   std::string_view path;
   std::int64_t number = 0;
 
-  std::string text() const { return concatenate(path, ':', number); }
+  std::string text() const {
+    return number > 0 ? concatenate(path, ':', number) : concatenate(path, " (an empty file)");
+  }
 
   template <class... Parts>
   [[noreturn]] void fail(const Parts&... parts) const {

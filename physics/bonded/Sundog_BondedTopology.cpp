@@ -35,8 +35,9 @@ const PotentialFacts& facts_of(Potential potential) {
 void validate_interaction(const Impl::Interaction& interaction, const MoleculeType& molecule,
                           std::vector<int>& uses) {
   const auto name = [&] {
-    std::string text = Impl::concatenate("molecule type ", Impl::quote(molecule.name), ", ",
-                                         name_of(Impl::term_of(interaction.potential)), " on atoms");
+    std::string text =
+        Impl::concatenate("molecule type ", Impl::quote(molecule.name), ", ",
+                          name_of(Impl::term_of(interaction.potential)), " on atoms");
     for (int a = 0; a < interaction.atom_count; ++a) {
       text += Impl::concatenate(' ', interaction.atoms[a]);
     }
@@ -134,17 +135,18 @@ InteractionList& MoleculeType::list_of(Potential potential) {
 void MoleculeType::add(Potential potential, std::initializer_list<int> atoms,
                        std::initializer_list<double> parameters) {
   const PotentialFacts& facts = facts_of(potential);
-  SUNDOG_IMPL_REQUIRE(int(atoms.size()) == facts.atoms && int(parameters.size()) == facts.parameters,
-                      "Sundog::MoleculeType::add: ", name_of(facts.term), " takes ", facts.atoms,
-                      " atoms and ", facts.parameters, " parameters, but got ", atoms.size(),
-                      " and ", parameters.size());
+  SUNDOG_IMPL_REQUIRE(
+      int(atoms.size()) == facts.atoms && int(parameters.size()) == facts.parameters,
+      "Sundog::MoleculeType::add: ", name_of(facts.term), " takes ", facts.atoms, " atoms and ",
+      facts.parameters, " parameters, but got ", atoms.size(), " and ", parameters.size());
   InteractionList& list = list_of(potential);
   list.atoms.insert(list.atoms.end(), atoms);
   list.parameters.insert(list.parameters.end(), parameters);
 }
 
 void BondedTopology::validate() const {
-  SUNDOG_IMPL_REQUIRE(std::isfinite(coulomb_constant), "the Coulomb constant is ", coulomb_constant);
+  SUNDOG_IMPL_REQUIRE(std::isfinite(coulomb_constant), "the Coulomb constant is ",
+                      coulomb_constant);
   for (const auto& [type, count] : molecules) {
     SUNDOG_IMPL_REQUIRE(std::size_t(type) < molecule_types.size() && count >= 0,
                         "the topology asks for ", count, " molecules of type ", type, ", and has ",

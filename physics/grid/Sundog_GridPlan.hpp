@@ -26,9 +26,9 @@ struct IntegrateOptions {
 };
 
 /// A plan for CP2K's collocate and integrate on one task list. All Views hold doubles.
-/// pab and hab have rank 1. There is a grid for each level: either indexed (x, y, z), in any layout,
-/// or of rank 1 with x running fastest.
-/// Calls on one plan must not overlap: use one instance, or order them with an Event.
+/// pab and hab have rank 1. There is a grid for each level: either indexed (x, y, z), in any
+/// layout, or of rank 1 with x running fastest. Calls on one plan must not overlap: use one
+/// instance, or order them with an Event.
 template <class Exec = Kokkos::DefaultExecutionSpace>
 class GridPlan {
  public:

@@ -53,7 +53,8 @@ struct Shell {
       gradient[c] = l[c] * power(lowered) * gaussian - 2 * exponent() * r[c] * value;
     }
     for (int m = 0; m < set.function_count; ++m) {
-      const std::size_t row = (m * set.exponents.size() + primitive) * Impl::monomials_up_to(set.l_max);
+      const std::size_t row =
+          (m * set.exponents.size() + primitive) * Impl::monomials_up_to(set.l_max);
       const double coefficient = set.coefficients[row + Impl::monomial(l[0], l[1], l[2])];
       values[m] += coefficient * value;
       for (int c = 0; c < 3; ++c) gradients[m][c] += coefficient * gradient[c];
@@ -195,10 +196,12 @@ GridIntegrals reference_integrate(const GridTaskList& list, const HostGrids& gri
                                   const std::vector<double>& pab) {
   validate(list, pab);
   for (std::size_t l = 0; l < list.levels.size(); ++l) {
-    SUNDOG_IMPL_REQUIRE(l < grids.size() && std::int64_t(grids[l].size()) == list.levels[l].local_size(),
-                        "level ", l, " needs a grid of ", list.levels[l].local_size(), " values");
+    SUNDOG_IMPL_REQUIRE(
+        l < grids.size() && std::int64_t(grids[l].size()) == list.levels[l].local_size(), "level ",
+        l, " needs a grid of ", list.levels[l].local_size(), " values");
   }
-  GridIntegrals out{std::vector<double>(pab.size()), std::vector<Vector3>(list.positions.size()), {}};
+  GridIntegrals out{
+      std::vector<double>(pab.size()), std::vector<Vector3>(list.positions.size()), {}};
   for (const GridTask& task : list.tasks) {
     const auto add = [&](std::size_t address, std::size_t element, const Shell& a, int m,
                          const Shell& b, int n) {

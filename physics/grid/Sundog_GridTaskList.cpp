@@ -18,12 +18,12 @@ bool all_finite(const Values& values) {
 
 void validate_level(const GridLevel& level, std::size_t index, bool orthorhombic) {
   for (int d = 0; d < 3; ++d) {
-    SUNDOG_IMPL_REQUIRE(level.global_points[d] >= 1 && level.local_points[d] >= 1 &&
-                            std::max(level.global_points[d], level.local_points[d]) <=
-                                List::max_points_per_axis,
-                        "level ", index, " has ", Impl::format_extents(level.local_points), " of ",
-                        Impl::format_extents(level.global_points), " points; each axis takes 1 to ",
-                        List::max_points_per_axis);
+    SUNDOG_IMPL_REQUIRE(
+        level.global_points[d] >= 1 && level.local_points[d] >= 1 &&
+            std::max(level.global_points[d], level.local_points[d]) <= List::max_points_per_axis,
+        "level ", index, " has ", Impl::format_extents(level.local_points), " of ",
+        Impl::format_extents(level.global_points), " points; each axis takes 1 to ",
+        List::max_points_per_axis);
     SUNDOG_IMPL_REQUIRE(level.border[d] >= 0 && level.border[d] <= level.local_points[d], "level ",
                         index, " has a border of ", level.border[d], " on an axis of ",
                         level.local_points[d], " points");
@@ -45,15 +45,16 @@ void validate_level(const GridLevel& level, std::size_t index, bool orthorhombic
 }
 
 void validate_basis(const BasisSet& basis, std::size_t kind) {
-  SUNDOG_IMPL_REQUIRE(basis.function_count >= 0 && basis.function_count <= List::max_functions_per_atom,
-                      "basis ", kind, " has ", basis.function_count, " functions; the limit is ",
-                      List::max_functions_per_atom);
+  SUNDOG_IMPL_REQUIRE(
+      basis.function_count >= 0 && basis.function_count <= List::max_functions_per_atom, "basis ",
+      kind, " has ", basis.function_count, " functions; the limit is ",
+      List::max_functions_per_atom);
   for (std::size_t s = 0; s < basis.sets.size(); ++s) {
     const GaussianSet& set = basis.sets[s];
     const auto name = [&] { return Impl::concatenate("basis ", kind, ", set ", s, ": "); };
-    SUNDOG_IMPL_REQUIRE(0 <= set.l_min && set.l_min <= set.l_max && set.l_max <= List::max_l, name(),
-                        "l runs from ", set.l_min, " to ", set.l_max, "; the limits are 0 and ",
-                        List::max_l);
+    SUNDOG_IMPL_REQUIRE(0 <= set.l_min && set.l_min <= set.l_max && set.l_max <= List::max_l,
+                        name(), "l runs from ", set.l_min, " to ", set.l_max,
+                        "; the limits are 0 and ", List::max_l);
     SUNDOG_IMPL_REQUIRE(set.first_function >= 0 && set.function_count >= 0 &&
                             set.function_count <= basis.function_count - set.first_function,
                         name(), set.function_count, " functions from ", set.first_function,
@@ -67,7 +68,8 @@ void validate_basis(const BasisSet& basis, std::size_t kind) {
                         " coefficients, but ", expected, " are expected");
     SUNDOG_IMPL_REQUIRE(all_finite(set.coefficients), name(), "a coefficient is not finite");
     for (const double exponent : set.exponents) {
-      SUNDOG_IMPL_REQUIRE(exponent >= 0 && std::isfinite(exponent), name(), "an exponent is ", exponent);
+      SUNDOG_IMPL_REQUIRE(exponent >= 0 && std::isfinite(exponent), name(), "an exponent is ",
+                          exponent);
     }
   }
 }

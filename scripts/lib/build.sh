@@ -15,7 +15,8 @@ build_jobs() {
 
 # configure [CMAKE OPTION...]: Kokkos is chosen once, when build/ is new.
 configure() {
-  need_packages g++ cmake ninja-build libopenmpi-dev openmpi-bin libcli11-dev nlohmann-json3-dev
+  need_packages g++ cmake ninja-build libopenmpi-dev openmpi-bin libcli11-dev nlohmann-json3-dev \
+    xz-utils
   local chosen options=()
   if [[ ! -e build/build.ninja ]]; then
     rm -f build/CMakeCache.txt
@@ -26,7 +27,7 @@ configure() {
     die "CMake could not configure the build; its message is above"
 }
 
-# build [TARGET]
+# build TARGET
 build() {
-  cmake --build build --parallel "$(build_jobs)" --target "${1:-all}"
+  cmake --build build --parallel "$(build_jobs)" --target "$1"
 }

@@ -10,10 +10,11 @@ namespace Sundog::Tools {
 namespace {
 
 void refuse_to_overwrite_input(const BondedArguments& arguments) {
-  for (const std::string& input : {arguments.top, arguments.gro, arguments.expect, arguments.expect_forces}) {
+  for (const std::string& input :
+       {arguments.top, arguments.gro, arguments.expect, arguments.expect_forces}) {
     std::error_code not_there;
-    SUNDOG_IMPL_REQUIRE(!std::filesystem::equivalent(arguments.forces, input, not_there), "--forces ",
-                        arguments.forces, " would overwrite an input file");
+    SUNDOG_IMPL_REQUIRE(!std::filesystem::equivalent(arguments.forces, input, not_there),
+                        "--forces ", arguments.forces, " would overwrite an input file");
   }
 }
 
@@ -35,7 +36,8 @@ void add_results(const BondedTopology& topology, const BondedResults& results, R
   report.json["potential"] = results.total_energy();
   report.json["virial"] = results.virial;
   report.json["dvdl"] = 0.0;  // the reader refuses perturbed terms
-  report.json["ranks"] = {{{"home_atoms", topology.atom_count()}, {"interactions", topology.interaction_count()}}};
+  report.json["ranks"] = {
+      {{"home_atoms", topology.atom_count()}, {"interactions", topology.interaction_count()}}};
 }
 
 void add_times(const BondedMeasurement& measured, Report& report) {
@@ -43,24 +45,29 @@ void add_times(const BondedMeasurement& measured, Report& report) {
                             {"forces", measured.forces_seconds},
                             {"forces_energy_virial", measured.forces_energy_virial_seconds}};
   report.line("time", "forces ", with_unit(measured.forces_seconds), ", with energies and virial ",
-              with_unit(measured.forces_energy_virial_seconds), ", plan ", with_unit(measured.plan_seconds));
+              with_unit(measured.forces_energy_virial_seconds), ", plan ",
+              with_unit(measured.plan_seconds));
 }
 
 /// Returns whether all that was given as expected is met.
-bool add_checks(const BondedArguments& arguments, const BondedSystem& system, const BondedReference& got,
-                const std::optional<ExpectedBonded>& expected,
+bool add_checks(const BondedArguments& arguments, const BondedSystem& system,
+                const BondedReference& got, const std::optional<ExpectedBonded>& expected,
                 const std::optional<std::vector<Vector3>>& expected_forces, Report& report) {
   const double tolerance = bonded_tolerance(arguments.precision);
   const SelfCheck own = check_against_reference(system, arguments.precision, got);
   Json& errors = report.json["errors"];
-  errors["reference"] = {{"forces", own.errors.forces}, {"energies", own.errors.energies}, {"virial", own.errors.virial}};
-  report.line("error", printed("against the plain reference: forces %.1e, energies %.1e, virial %.1e",
-                               own.errors.forces, own.errors.energies, own.errors.virial));
+  errors["reference"] = {{"forces", own.errors.forces},
+                         {"energies", own.errors.energies},
+                         {"virial", own.errors.virial}};
+  report.line("error",
+              printed("against the plain reference: forces %.1e, energies %.1e, virial %.1e",
+                      own.errors.forces, own.errors.energies, own.errors.virial));
   bool passed = own.passed;
   if (expected) {
     const BondedErrors found = errors_of(got, *expected);
     const bool counts_agree = expected->counts == counts_of(system.topology);
-    errors["expected"] = {{"energies", found.energies}, {"virial", found.virial}, {"counts_agree", counts_agree}};
+    errors["expected"] = {
+        {"energies", found.energies}, {"virial", found.virial}, {"counts_agree", counts_agree}};
     report.line("", "against ", arguments.expect,
                 printed(": energies %.1e, virial %.1e", found.energies, found.virial),
                 counts_agree ? "" : "; the counts differ");
@@ -83,8 +90,8 @@ ExitStatus run_bonded(const BondedArguments& arguments, bool json) {
   SUNDOG_IMPL_REQUIRE(launched_rank_count() == 1, "bonded forces on ", launched_rank_count(),
                       " ranks need a domain decomposition, which is not supported yet");
   refuse_to_overwrite_input(arguments);
-  const BondedSystem system =
-      replicate(read_system(arguments.top, arguments.gro, arguments.top_options), arguments.replicate);
+  const BondedSystem system = replicate(
+      read_system(arguments.top, arguments.gro, arguments.top_options), arguments.replicate);
   std::optional<ExpectedBonded> expected;
   std::optional<std::vector<Vector3>> expected_forces;
   if (!arguments.expect.empty()) expected = read_expected(arguments.expect);
@@ -98,14 +105,17 @@ ExitStatus run_bonded(const BondedArguments& arguments, bool json) {
 
   const char* precision = arguments.precision == Precision::float32 ? "float" : "double";
   Report report;
-  report.json = {{"top", arguments.top}, {"gro", arguments.gro}, {"atoms", system.positions.size()}, {"precision", precision}};
+  report.json = {{"top", arguments.top},
+                 {"gro", arguments.gro},
+                 {"atoms", system.positions.size()},
+                 {"precision", precision}};
   report.line("system", system.positions.size(), " atoms, ", system.topology.interaction_count(),
               " interactions, in ", precision);
   report.add_back_end();
   add_results(system.topology, measured.results, report);
   add_times(measured, report);
-  const ExitStatus status =
-      report.conclude(add_checks(arguments, system, measured.results, expected, expected_forces, report));
+  const ExitStatus status = report.conclude(
+      add_checks(arguments, system, measured.results, expected, expected_forces, report));
   report.print(json);
   return status;
 }

@@ -47,13 +47,14 @@ bool add_calls(const GridMeasurement& measured, Report& report) {
     Json entry = {{"name", call.name}, {"recorded", call.recorded}, {"seconds", call.seconds}};
     for (const GridError& error : call.errors) {
       const bool first = &error == call.errors.data();
-      entry["errors"][error.output] = {
-          {"relative", error.relative}, {"elementwise", error.elementwise}, {"tolerance", error.tolerance}};
-      report.text += printed("%-6s%12s  %-8s%10.1e%13.1e%11.0e  %s%s\n", first ? call.name.c_str() : "",
-                             first ? with_unit(call.seconds).c_str() : "", error.output.c_str(),
-                             error.relative, error.elementwise, error.tolerance,
-                             error.output == "adjoint" ? "integrate" : against,
-                             error.passed() ? "" : "  DIFFERS");
+      entry["errors"][error.output] = {{"relative", error.relative},
+                                       {"elementwise", error.elementwise},
+                                       {"tolerance", error.tolerance}};
+      report.text += printed(
+          "%-6s%12s  %-8s%10.1e%13.1e%11.0e  %s%s\n", first ? call.name.c_str() : "",
+          first ? with_unit(call.seconds).c_str() : "", error.output.c_str(), error.relative,
+          error.elementwise, error.tolerance, error.output == "adjoint" ? "integrate" : against,
+          error.passed() ? "" : "  DIFFERS");
       passed = passed && error.passed();
     }
     report.json["seconds"][call.name] = call.seconds;

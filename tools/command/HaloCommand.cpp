@@ -35,7 +35,8 @@ Report report_of(const HaloProblem& problem, const HaloMeasurement& measured, in
               problem.components, ", ghost layers ", problem.ghosts, ", doubles in ", layout);
   report.line("ranks", Impl::format_extents(measured.ranks), ", periodic, 26 directions");
   report.add_back_end();
-  report.line("ghost values", measured.check.checked_values, " checked, ", measured.check.wrong_values, " wrong");
+  report.line("ghost values", measured.check.checked_values, " checked, ",
+              measured.check.wrong_values, " wrong");
   report.line("exchange", with_unit(measured.exchange_seconds));
   return report;
 }

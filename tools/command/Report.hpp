@@ -40,7 +40,8 @@ struct Report {
     const BuildInfo info = build_info();
     json["back_end"] = info.back_end;
     json["host_threads"] = info.host_threads;
-    line("back end", info.back_end, ", ", info.host_threads, " host thread", info.host_threads > 1 ? "s" : "");
+    line("back end", info.back_end, ", ", info.host_threads, " host thread",
+         info.host_threads > 1 ? "s" : "");
   }
 
   ExitStatus conclude(bool passed) {

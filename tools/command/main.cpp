@@ -47,16 +47,21 @@ class CommandLine {
 
   static CLI::Option* add_triple(CLI::App& command, const char* name, std::array<int, 3>& values,
                                  const char* help) {
-    return command.add_option(name, values, help)->check(CLI::Range(1, 100'000))->option_text("X Y Z");
+    return command.add_option(name, values, help)
+        ->check(CLI::Range(1, 100'000))
+        ->option_text("X Y Z");
   }
 
   void add_halo() {
-    CLI::App& halo = *app_.add_subcommand("halo", "Check and time a halo exchange, under mpirun or alone");
+    CLI::App& halo =
+        *app_.add_subcommand("halo", "Check and time a halo exchange, under mpirun or alone");
     halo.require_subcommand(1);
-    CLI::App& block = *halo.add_subcommand("block", "The ghost layers of a periodic field of doubles");
+    CLI::App& block =
+        *halo.add_subcommand("block", "The ghost layers of a periodic field of doubles");
     HaloProblem& problem = halo_.problem;
     add_triple(block, "--size", problem.size, "Owned cells of each rank (default 64 64 64)");
-    add_triple(block, "--ranks", problem.ranks, "The grid of ranks (default: even, with most along z)");
+    add_triple(block, "--ranks", problem.ranks,
+               "The grid of ranks (default: even, with most along z)");
     block.add_option("--components", problem.components, "Values in each cell")
         ->check(CLI::Range(1, 100'000))
         ->capture_default_str();
@@ -65,21 +70,22 @@ class CommandLine {
         ->capture_default_str();
     block
         .add_option_function<std::string>(
-            "--layout", [&](const std::string& name) { problem.components_fastest = name == "zyxf"; },
+            "--layout",
+            [&](const std::string& name) { problem.components_fastest = name == "zyxf"; },
             "The order of the indices, slowest first (default fzyx)")
         ->check(CLI::IsMember({"fzyx", "zyxf"}));
     add_repeat(block, halo_.repeat);
     block.callback([&] { action_ = [&] { return run_halo_block(halo_, json_); }; });
 
     for (const char* pattern : {"particle", "mesh"}) {
-      halo.add_subcommand(pattern)->group("")->prefix_command()->preparse_callback([pattern](std::size_t) {
-        Impl::fail("the ", pattern, " halo is not supported yet");
-      });
+      halo.add_subcommand(pattern)->group("")->prefix_command()->preparse_callback(
+          [pattern](std::size_t) { Impl::fail("the ", pattern, " halo is not supported yet"); });
     }
   }
 
   void add_bonded() {
-    CLI::App& bonded = *app_.add_subcommand("bonded", "Check and time the bonded forces of a GROMACS system");
+    CLI::App& bonded =
+        *app_.add_subcommand("bonded", "Check and time the bonded forces of a GROMACS system");
     bonded.add_option("TOP", bonded_.top, "The topology (.top)")->required();
     bonded.add_option("GRO", bonded_.gro, "The coordinates and the box (.gro)")->required();
     bonded.add_option("-I", bonded_.top_options.include_folders, "A folder to search for includes")
@@ -96,8 +102,10 @@ class CommandLine {
             },
             "Of positions, forces and arithmetic (default double)")
         ->check(CLI::IsMember({"float", "double"}));
-    add_triple(bonded, "--replicate", bonded_.replicate, "Copies of the box along each of its vectors");
-    bonded.add_option("--forces", bonded_.forces, "Write an 'fx fy fz' line for each atom")->option_text("FILE");
+    add_triple(bonded, "--replicate", bonded_.replicate,
+               "Copies of the box along each of its vectors");
+    bonded.add_option("--forces", bonded_.forces, "Write an 'fx fy fz' line for each atom")
+        ->option_text("FILE");
     bonded.add_option("--expect", bonded_.expect, "Compare counts, energies and virial with these")
         ->option_text("FILE");
     bonded.add_option("--expect-forces", bonded_.expect_forces, "Compare the forces with these")
@@ -116,9 +124,11 @@ class CommandLine {
   }
 
   void add_grid() {
-    CLI::App& grid = *app_.add_subcommand("grid", "Check and time collocate and integrate on a CP2K task list");
+    CLI::App& grid =
+        *app_.add_subcommand("grid", "Check and time collocate and integrate on a CP2K task list");
     grid.add_option("FILE", grid_.file, "A .gridwl recording or a .task file")->required();
-    grid.add_option("--calls", grid_.calls, "Make only these of the file's calls, such as c100,i,ifv")
+    grid.add_option("--calls", grid_.calls,
+                    "Make only these of the file's calls, such as c100,i,ifv")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->option_text("NAMES");

@@ -32,8 +32,10 @@ Impl::SourceLine for_each_line(const std::string& path, const Visit& visit) {
 }
 
 Vector3 read_vector(const Impl::Words& words, std::size_t first, const Impl::SourceLine& where) {
-  if (words.size() != first + 3) where.fail("expected three numbers, but found ", words.size() - first);
-  return {where.real(words[first], "x"), where.real(words[first + 1], "y"), where.real(words[first + 2], "z")};
+  if (words.size() != first + 3)
+    where.fail("expected three numbers, but found ", words.size() - first);
+  return {where.real(words[first], "x"), where.real(words[first + 1], "y"),
+          where.real(words[first + 2], "z")};
 }
 
 void read_term(const Impl::Words& words, const Impl::SourceLine& where, ExpectedBonded& expected) {
@@ -75,7 +77,8 @@ BondedErrors errors_of(const BondedReference& got, const BondedReference& expect
   return errors;
 }
 
-SelfCheck check_against_reference(BondedSystem system, Precision precision, const BondedReference& got) {
+SelfCheck check_against_reference(BondedSystem system, Precision precision,
+                                  const BondedReference& got) {
   const bool single = precision == Precision::float32;
   const auto for_each_coordinate = [&](const auto& change) {
     for (Vector3& x : system.positions) std::for_each(x.begin(), x.end(), change);
@@ -86,27 +89,30 @@ SelfCheck check_against_reference(BondedSystem system, Precision precision, cons
   const double tolerance = bonded_tolerance(precision);
   if (errors.within(tolerance)) return {errors, true};
 
-  const double ulp = single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
+  const double ulp =
+      single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
   std::minstd_rand random(1);
   std::uniform_real_distribution<double> ulps(-8, 8);
   for_each_coordinate([&](double& x) { x += ulps(random) * ulp * std::max(1.0, std::abs(x)); });
   const BondedErrors noise =
       errors_of(reference_bonded_forces(system.topology, system.positions, system.box), reference);
-  return {errors, errors.within({tolerance + noise.forces, tolerance + noise.virial, tolerance + noise.energies})};
+  return {errors, errors.within({tolerance + noise.forces, tolerance + noise.virial,
+                                 tolerance + noise.energies})};
 }
 
 ExpectedBonded read_expected(const std::string& path) {
   ExpectedBonded expected;
   std::size_t rows = 0;
-  const auto end = for_each_line(path, [&](const Impl::Words& words, const Impl::SourceLine& where) {
-    if (words[0] == "term") {
-      read_term(words, where, expected);
-    } else if (words[0] == "virial" && rows < 3) {
-      expected.virial[rows++] = read_vector(words, 1, where);
-    } else if (words[0] != "atoms" && words[0] != "potential" && words[0] != "define") {
-      where.fail("a line that starts with ", Impl::quote(words[0]), " is not expected here");
-    }
-  });
+  const auto end =
+      for_each_line(path, [&](const Impl::Words& words, const Impl::SourceLine& where) {
+        if (words[0] == "term") {
+          read_term(words, where, expected);
+        } else if (words[0] == "virial" && rows < 3) {
+          expected.virial[rows++] = read_vector(words, 1, where);
+        } else if (words[0] != "atoms" && words[0] != "potential" && words[0] != "define") {
+          where.fail("a line that starts with ", Impl::quote(words[0]), " is not expected here");
+        }
+      });
   if (rows < 3) end.fail("the file ends after ", rows, " of the three virial rows");
   return expected;
 }
@@ -122,11 +128,14 @@ std::map<std::string, std::int64_t> counts_of(const BondedTopology& topology) {
 
 std::vector<Vector3> read_forces(const std::string& path, std::size_t atom_count) {
   std::vector<Vector3> forces;
-  const auto end = for_each_line(path, [&](const Impl::Words& words, const Impl::SourceLine& where) {
-    if (forces.size() == atom_count) where.fail("there are more forces than the ", atom_count, " atoms");
-    forces.push_back(read_vector(words, 0, where));
-  });
-  if (forces.size() < atom_count) end.fail("there are ", forces.size(), " forces for ", atom_count, " atoms");
+  const auto end =
+      for_each_line(path, [&](const Impl::Words& words, const Impl::SourceLine& where) {
+        if (forces.size() == atom_count)
+          where.fail("there are more forces than the ", atom_count, " atoms");
+        forces.push_back(read_vector(words, 0, where));
+      });
+  if (forces.size() < atom_count)
+    end.fail("there are ", forces.size(), " forces for ", atom_count, " atoms");
   return forces;
 }
 

@@ -43,7 +43,8 @@ struct SelfCheck {
 
 /// Compares with the plain reference, given the positions as they are in this precision. At a
 /// minimum the forces are nothing but rounding, so what rounding the input would change is allowed.
-SelfCheck check_against_reference(BondedSystem system, Precision precision, const BondedReference& got);
+SelfCheck check_against_reference(BondedSystem system, Precision precision,
+                                  const BondedReference& got);
 
 /// Results that GROMACS gave.
 struct ExpectedBonded : BondedReference {

@@ -12,7 +12,8 @@
 namespace Sundog::Tools {
 
 /// A system on the device, with its plan.
-template <class Real, class Exec = Kokkos::DefaultExecutionSpace, class Plan = BondedPlan<Real, Exec>>
+template <class Real, class Exec = Kokkos::DefaultExecutionSpace,
+          class Plan = BondedPlan<Real, Exec>>
 class BondedRunner {
  public:
   explicit BondedRunner(const BondedSystem& system)
@@ -30,7 +31,8 @@ class BondedRunner {
   BondedReference evaluate(const BondedOutputs& outputs = {true}) {
     Kokkos::deep_copy(forces_, Real(0));
     plan_.add_forces(exec_, positions_, box_, forces_, outputs);
-    BondedReference out = {outputs.energies_and_virial ? plan_.results(exec_) : BondedResults(), {}};
+    BondedReference out = {outputs.energies_and_virial ? plan_.results(exec_) : BondedResults(),
+                           {}};
     const auto f = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), forces_);
     for (std::size_t atom = 0; atom < f.extent(0); ++atom) {
       out.forces.push_back({f(atom, 0), f(atom, 1), f(atom, 2)});
@@ -40,9 +42,12 @@ class BondedRunner {
 
   /// The mean of `calls` that are queued back to back, as the steps of a simulation are.
   double time_forces(const BondedOutputs& outputs, int calls = 1) {
-    return seconds_of(exec_, [&] {
-      for (int call = 0; call < calls; ++call) plan_.add_forces(exec_, positions_, box_, forces_, outputs);
-    }) / calls;
+    return seconds_of(exec_,
+                      [&] {
+                        for (int call = 0; call < calls; ++call)
+                          plan_.add_forces(exec_, positions_, box_, forces_, outputs);
+                      }) /
+           calls;
   }
 
   double time_rebuild(const BondedTopology& topology) {

@@ -22,7 +22,8 @@ Neighbours neighbours_in(const MoleculeType& molecule) {
   return neighbours;
 }
 
-void make_whole(const MoleculeType& molecule, const Neighbours& neighbours, const Box& box, Vector3* x) {
+void make_whole(const MoleculeType& molecule, const Neighbours& neighbours, const Box& box,
+                Vector3* x) {
   std::vector<bool> placed(molecule.atom_count);
   std::vector<int> waiting;
   const auto place_beside = [&](int atom, int from) {
@@ -59,11 +60,13 @@ std::vector<Vector3> whole_positions(const BondedSystem& system) {
 
 }  // namespace
 
-BondedSystem read_system(const std::string& top, const std::string& gro, const TopOptions& options) {
+BondedSystem read_system(const std::string& top, const std::string& gro,
+                         const TopOptions& options) {
   BondedTopology topology = read_top(top, options);
   GroFrame frame = read_gro(gro);
-  SUNDOG_IMPL_REQUIRE(std::int64_t(frame.positions.size()) == topology.atom_count(), gro, ":2: there are ",
-                      frame.positions.size(), " atoms, but ", top, " has ", topology.atom_count());
+  SUNDOG_IMPL_REQUIRE(std::int64_t(frame.positions.size()) == topology.atom_count(), gro,
+                      ":2: there are ", frame.positions.size(), " atoms, but ", top, " has ",
+                      topology.atom_count());
   return {std::move(topology), std::move(frame.positions), frame.box};
 }
 
@@ -71,7 +74,8 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
   const double count = double(copies[0]) * copies[1] * copies[2];
   if (count == 1) return system;
   const double atoms = count * double(std::max<std::size_t>(1, system.positions.size()));
-  const std::string what = Impl::concatenate("replicating ", Impl::format_extents(copies), " times");
+  const std::string what =
+      Impl::concatenate("replicating ", Impl::format_extents(copies), " times");
   SUNDOG_IMPL_REQUIRE(atoms <= BondedTopology::max_atoms, what, " makes ", atoms,
                       " atoms; the limit is ", BondedTopology::max_atoms);
   constexpr double bytes_per_atom = 400;  // the plan, and several copies of positions and forces
@@ -80,20 +84,23 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
   BondedSystem larger = {system.topology, {}, system.box};
   larger.topology.molecules.clear();
   for (int axis = 0; axis < 3; ++axis) {
-    SUNDOG_IMPL_REQUIRE(copies[axis] == 1 || system.box.periodic[axis], what, " needs a box along ", "xyz"[axis]);
+    SUNDOG_IMPL_REQUIRE(copies[axis] == 1 || system.box.periodic[axis], what, " needs a box along ",
+                        "xyz"[axis]);
     for (double& entry : larger.box.vectors[axis]) entry *= copies[axis];
   }
   const std::vector<Vector3> whole = whole_positions(system);
   const auto& molecules = system.topology.molecules;
   for (int copy = 0; copy < int(count); ++copy) {
-    const int place[3] = {copy / copies[2] / copies[1], copy / copies[2] % copies[1], copy % copies[2]};
+    const int place[3] = {copy / copies[2] / copies[1], copy / copies[2] % copies[1],
+                          copy % copies[2]};
     for (Vector3 x : whole) {
       for (int axis = 0; axis < 3; ++axis) {
         for (int c = 0; c < 3; ++c) x[c] += place[axis] * system.box.vectors[axis][c];
       }
       larger.positions.push_back(x);
     }
-    larger.topology.molecules.insert(larger.topology.molecules.end(), molecules.begin(), molecules.end());
+    larger.topology.molecules.insert(larger.topology.molecules.end(), molecules.begin(),
+                                     molecules.end());
   }
   return larger;
 }

@@ -17,10 +17,12 @@ struct BondedSystem {
 };
 
 /// Throws if the two files disagree on the number of atoms.
-BondedSystem read_system(const std::string& top, const std::string& gro, const TopOptions& options = {});
+BondedSystem read_system(const std::string& top, const std::string& gro,
+                         const TopOptions& options = {});
 
-/// Copies of the system side by side, each with all its atoms in turn, as `gmx genconf` orders them.
-/// Molecules are made whole first, because a bond across a face would no longer find its atom.
+/// Copies of the system side by side, each with all its atoms in turn, as `gmx genconf` orders
+/// them. Molecules are made whole first, because a bond across a face would no longer find its
+/// atom.
 BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& copies);
 
 }  // namespace Sundog::Tools

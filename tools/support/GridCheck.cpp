@@ -17,7 +17,8 @@ void raise_to(double& largest, double value) {
   if (std::isnan(value) || value > largest) largest = value;
 }
 
-GridError compare(const char* output, const HostGrids& got, const HostGrids& expected, double tolerance) {
+GridError compare(const char* output, const HostGrids& got, const HostGrids& expected,
+                  double tolerance) {
   GridError error{output, 0, 0, tolerance};
   double largest = 0;
   for (std::size_t array = 0; array < expected.size(); ++array) {
@@ -44,7 +45,8 @@ std::vector<double> random_values(std::size_t count, double size, unsigned seed)
 double volume_element(const Matrix3& h) {
   double volume = 0;
   for (int c = 0; c < 3; ++c) {
-    volume += h[0][c] * (h[1][(c + 1) % 3] * h[2][(c + 2) % 3] - h[1][(c + 2) % 3] * h[2][(c + 1) % 3]);
+    volume +=
+        h[0][c] * (h[1][(c + 1) % 3] * h[2][(c + 2) % 3] - h[1][(c + 2) % 3] * h[2][(c + 1) % 3]);
   }
   return std::abs(volume);
 }
@@ -86,7 +88,8 @@ GridCall with_inputs(const GridRecording& file, GridCall call) {
   if (call.pab.empty()) call.pab = random_values(file.matrix_size, 0.1, 1);
   if (!call.is_integrate || !call.grids.empty()) return call;
   for (const GridLevel& level : file.list.levels) {  // CP2K folds the volume element in
-    call.grids.push_back(random_values(level.local_size(), volume_element(level.steps), 2 + call.grids.size()));
+    call.grids.push_back(
+        random_values(level.local_size(), volume_element(level.steps), 2 + call.grids.size()));
   }
   return call;
 }
@@ -120,7 +123,8 @@ std::vector<double> matrix_weights(const GridRecording& file) {
     const std::pair atoms(task.atom_a, task.atom_b);
     if (std::exchange(last_atoms[task.block], atoms) == atoms) continue;
     const double weight = task.atom_a == task.atom_b ? 1 : 2;
-    const int size = list.basis_of(task.atom_a).function_count * list.basis_of(task.atom_b).function_count;
+    const int size =
+        list.basis_of(task.atom_a).function_count * list.basis_of(task.atom_b).function_count;
     double* block = weights.data() + list.block_offsets[task.block];
     for (int i = 0; i < size; ++i) block[i] = block[i] == 0 || block[i] == weight ? weight : -1;
   }
@@ -141,7 +145,8 @@ GridError adjoint_error(const GridCall& collocated, const GridCall& integrated,
       add(collocated.grids[l][i] * integrated.grids[l][i]);
     }
   }
-  for (std::size_t i = 0; i < weights.size(); ++i) add(-weights[i] * collocated.pab[i] * integrated.hab[i]);
+  for (std::size_t i = 0; i < weights.size(); ++i)
+    add(-weights[i] * collocated.pab[i] * integrated.hab[i]);
   const double error = difference == 0 ? 0 : double(std::abs(difference) / size);
   return {"adjoint", error, error, value_tolerance};
 }

@@ -41,7 +41,8 @@ class GridRunner {
     if (call.is_integrate) call.hab = download(hab_);
     if (call.with_forces) call.forces = download(forces_);
     if (call.with_virial) call.virial = download(virial_);
-    for (std::size_t l = 0; !call.is_integrate && l < grids_.size(); ++l) call.grids[l] = download(grids_[l]);
+    for (std::size_t l = 0; !call.is_integrate && l < grids_.size(); ++l)
+      call.grids[l] = download(grids_[l]);
     return call;
   }
 

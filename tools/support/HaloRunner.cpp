@@ -20,17 +20,21 @@ RankGrid rank_grid_for(const HaloProblem& problem, int rank_count) {
     ranks = {falling[2], falling[1], falling[0]};
   }
   SUNDOG_IMPL_REQUIRE(double(ranks[0]) * ranks[1] * ranks[2] == rank_count, "a grid of ",
-                      Impl::format_extents(ranks), " ranks was asked for, but ", rank_count, " are running");
+                      Impl::format_extents(ranks), " ranks was asked for, but ", rank_count,
+                      " are running");
   return {ranks};
 }
 
 Array allocate(const Context& context, const HaloProblem& problem) {
-  const auto extent = [&](int axis) { return std::size_t(problem.size[axis] + 2 * problem.ghosts); };
+  const auto extent = [&](int axis) {
+    return std::size_t(problem.size[axis] + 2 * problem.ghosts);
+  };
   const auto label = Kokkos::view_alloc(Kokkos::WithoutInitializing, "Sundog::Tools::field");
   Array field;
   context.impl_communicator()->together([&] {
-    field = problem.components_fastest ? Array(label, extent(2), extent(1), extent(0), problem.components)
-                                       : Array(label, problem.components, extent(2), extent(1), extent(0));
+    field = problem.components_fastest
+                ? Array(label, extent(2), extent(1), extent(0), problem.components)
+                : Array(label, problem.components, extent(2), extent(1), extent(0));
   });
   return field;
 }
@@ -58,7 +62,8 @@ struct Pattern {
       is_ghost = is_ghost || index < 0 || index >= size[axis];
       cell = cell * period[axis] + Impl::wrap(first[axis] + index, period[axis]);
     }
-    return {double(cell * components + (components_fastest ? address % components : rest)), is_ghost};
+    return {double(cell * components + (components_fastest ? address % components : rest)),
+            is_ghost};
   }
 
   KOKKOS_FUNCTION void operator()(std::int64_t address) const {
@@ -83,10 +88,13 @@ HaloRunner::HaloRunner(const HaloProblem& problem)
       ranks_(rank_grid_for(problem, context_.size())),
       field_(allocate(context_, problem)),
       halo_(exec_, context_,
-            {ranks_.block_of(context_.rank(), {BlockField(field_, problem.components_fastest ? zyxf : fzyx, problem.ghosts)})}) {}
+            {ranks_.block_of(
+                context_.rank(),
+                {BlockField(field_, problem.components_fastest ? zyxf : fzyx, problem.ghosts)})}) {}
 
 HaloCheck HaloRunner::check() {
-  Pattern pattern{field_.data(), {}, {}, {}, problem_.components, problem_.ghosts, problem_.components_fastest};
+  Pattern pattern{
+      field_.data(), {}, {}, {}, problem_.components, problem_.ghosts, problem_.components_fastest};
   for (int axis = 0; axis < 3; ++axis) {
     pattern.size[axis] = problem_.size[axis];
     pattern.first[axis] = problem_.size[axis] * ranks_.position_of(context_.rank())[axis];

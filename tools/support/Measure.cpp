@@ -9,7 +9,6 @@
 #include <support/HaloRunner.hpp>
 #endif
 
-
 namespace Sundog::Tools {
 namespace {
 
@@ -19,14 +18,16 @@ BondedMeasurement measure_bonded_in(const BondedSystem& system, int repeat) {
   BondedMeasurement measured;
   measured.plan_seconds = runner.time_rebuild(system.topology);
   measured.results = runner.evaluate();
-  measured.forces_energy_virial_seconds = least_of(repeat, [&] { return runner.time_forces({true}); });
+  measured.forces_energy_virial_seconds =
+      least_of(repeat, [&] { return runner.time_forces({true}); });
   runner.time_forces({false});
   measured.forces_seconds = least_of(repeat, [&] { return runner.time_forces({false}); });
   return measured;
 }
 
 /// The reference is too slow for a whole list, so the whole list gets this check as well.
-GridError check_adjoint(const GridRecording& file, GridRunner<>& runner, const GridCall& collocate) {
+GridError check_adjoint(const GridRecording& file, GridRunner<>& runner,
+                        const GridCall& collocate) {
   const std::vector<double> weights = matrix_weights(file);
   GridCall forward = collocate;
   for (std::size_t i = 0; i < weights.size(); ++i) forward.pab[i] *= weights[i] > 0 ? 1 : 0;
@@ -37,10 +38,12 @@ GridError check_adjoint(const GridRecording& file, GridRunner<>& runner, const G
 
 }  // namespace
 
-HaloMeasurement measure_halo([[maybe_unused]] const HaloProblem& problem, [[maybe_unused]] int repeat) {
+HaloMeasurement measure_halo([[maybe_unused]] const HaloProblem& problem,
+                             [[maybe_unused]] int repeat) {
 #ifdef SUNDOG_ENABLE_MPI
   HaloRunner runner(problem);
-  return {runner.rank_grid(), runner.check(), least_of(repeat, [&] { return runner.time_exchange(); })};
+  return {runner.rank_grid(), runner.check(),
+          least_of(repeat, [&] { return runner.time_exchange(); })};
 #else
   Impl::fail("the halo exchange needs MPI, and this build has SUNDOG_ENABLE_MPI=OFF");
 #endif

@@ -29,8 +29,8 @@ Runtime::Runtime([[maybe_unused]] Mpi mpi) {
   }
 #endif
   // Ranks that each start a thread on every core would spend their time spinning.
-  const bool user_chose = std::getenv("OMP_NUM_THREADS") != nullptr ||
-                          std::getenv("KOKKOS_NUM_THREADS") != nullptr;
+  const bool user_chose =
+      std::getenv("OMP_NUM_THREADS") != nullptr || std::getenv("KOKKOS_NUM_THREADS") != nullptr;
   const int share = int(std::thread::hardware_concurrency()) / ranks_on_node_;
   Impl::initialize_kokkos_quietly(
       user_chose || ranks_on_node_ == 1 ? 0 : std::clamp(share, 1, usable_core_count()));
@@ -56,7 +56,8 @@ BuildInfo build_info() {
     int length = 0;
     MPI_Get_library_version(text, &length);
     info.mpi_library = text;
-    info.mpi_library.resize(std::min(info.mpi_library.size(), info.mpi_library.find_first_of(",\n")));
+    info.mpi_library.resize(
+        std::min(info.mpi_library.size(), info.mpi_library.find_first_of(",\n")));
     info.transports = {"host-staged"};
     info.gpu_aware_mpi = mpi_is_gpu_aware();
   }

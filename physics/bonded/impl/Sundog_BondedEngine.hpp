@@ -98,7 +98,8 @@ class BondedEngine {
     int first = 0;
     for (const int end : pass_ends_) Shape::launch(exec, arguments, std::exchange(first, end), end);
     if (outputs.energies_and_virial) {
-      SumOverTiles<Exec, Real>{tile_sums_.data(), arguments.tile_count, totals_.data()}.launch(exec);
+      SumOverTiles<Exec, Real>{tile_sums_.data(), arguments.tile_count, totals_.data()}.launch(
+          exec);
       has_results_ = true;
     }
   }
@@ -169,7 +170,9 @@ class BondedEngine {
   }
 
   static KernelBox<Real> kernel_box(const Box& box) {
-    const auto at = [&](int row, int c) { return Real(box.periodic[row] ? box.vectors[row][c] : 0); };
+    const auto at = [&](int row, int c) {
+      return Real(box.periodic[row] ? box.vectors[row][c] : 0);
+    };
     const auto inverse = [&](int row) { return box.periodic[row] ? 1 / at(row, row) : Real(0); };
     return {at(0, 0), at(1, 0),   at(1, 1),   at(2, 0),  at(2, 1),
             at(2, 2), inverse(0), inverse(1), inverse(2)};

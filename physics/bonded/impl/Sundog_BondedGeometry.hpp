@@ -62,15 +62,16 @@ struct Geometry {
     return value;
   }
 
-  /// The angle in [0, pi] with this sine and cosine. Unlike acos, it keeps its digits near 0 and pi.
-  /// The tables interpolate acos(t) / sqrt(1 - t^2) at Chebyshev points of [0, 1], about t = 1/2.
+  /// The angle in [0, pi] with this sine and cosine. Unlike acos, it keeps its digits near 0 and
+  /// pi. The tables interpolate acos(t) / sqrt(1 - t^2) at Chebyshev points of [0, 1], about t =
+  /// 1/2.
   SUNDOG_IMPL_INLINE static T angle_from(T sine, T cosine) {
     const T u = (cosine < 0 ? -cosine : cosine) - Real(0.5);
     T acute;
     if constexpr (single) {
-      constexpr float table[] = {1.20919958F,    -0.52719879F,  0.278931819F,
-                                 -0.158776197F,  0.0938363028F, -0.0556191469F,
-                                 0.0341570468F,  -0.027334828F, 0.0171853692F};
+      constexpr float table[] = {1.20919958F,   -0.52719879F,  0.278931819F,
+                                 -0.158776197F, 0.0938363028F, -0.0556191469F,
+                                 0.0341570468F, -0.027334828F, 0.0171853692F};
       acute = sine * polynomial(table, u);
     } else {
       constexpr double table[] = {

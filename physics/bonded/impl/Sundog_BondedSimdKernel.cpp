@@ -27,23 +27,26 @@ class LaneRows {
     }
     if (unchanged) return;
     for (int q = 0; q < quads; ++q) {
-      gather_quads<Real>([&](int lane) { return rows[lane] + q; }, values_[q]);
+      gather_quads<Real>([&](int lane) { return rows[lane] + q; }, &values_[4 * q]);
     }
   }
 
-  SUNDOG_IMPL_INLINE Simd<Real> operator[](int n) const { return values_[n / 4][n % 4]; }
+  template <int Length>
+  SUNDOG_IMPL_INLINE const Simd<Real>* section(int first) const {
+    return values_ + first;
+  }
   SUNDOG_IMPL_INLINE SimdMask<Real> flag(int bit) const { return (flags_ & (1 << bit)) != 0; }
 
  private:
-  Simd<Real> values_[quads][4] = {};
+  Simd<Real> values_[Kind::row_length] = {};
   SimdMask<Real> flags_ = {};
   const Quad<Real>* loaded_[lanes] = {};
 };
 
 template <class Real>
 struct TileState {
-  Quad<Real> positions[tile_atoms];
-  Quad<Real> forces[tile_atoms];
+  FourScalars<Real> positions[tile_atoms];
+  FourScalars<Real> forces[tile_atoms];
   RecordSums<Real, Simd<Real>> sums;
 };
 
@@ -74,13 +77,16 @@ __attribute__((flatten)) void evaluate_records(const BondedArguments<Real>& argu
     }
     if constexpr (WithSums) {
       const auto counted = rows.flag(counted_flag);
-      SUNDOG_IMPL_UNROLLED(s, sum_count) { state.sums.at[s] += counted ? sums.at[s] : T{}; }
+      SUNDOG_IMPL_UNROLLED(s, sum_count) {
+        state.sums.at[s] += counted ? sums.at[s] : T{};
+      }
     }
   }
 }
 
 template <bool WithSums, class Real>
-void evaluate_all_records(const BondedArguments<Real>& arguments, int tile, TileState<Real>& state) {
+void evaluate_all_records(const BondedArguments<Real>& arguments, int tile,
+                          TileState<Real>& state) {
   const TileCounts counts = arguments.counts[tile];
   if (arguments.has_urey_bradley) {
     evaluate_records<Node, WithSums, true>(arguments, arguments.nodes, tile, counts.nodes, state);
@@ -92,9 +98,12 @@ void evaluate_all_records(const BondedArguments<Real>& arguments, int tile, Tile
 }
 
 template <class Real, class Force>
-void add_to_caller(const Quad<Real>* from, const int* atoms, int count, AtomTable<Force> forces) {
+void add_to_caller(const TileState<Real>& state, const int* atoms, int count,
+                   AtomTable<Force> forces) {
   for (int a = 0; a < count; ++a) {
-    SUNDOG_IMPL_UNROLLED(axis, 3) { forces(atoms[a], axis) += Force(from[a].at[axis]); }
+    SUNDOG_IMPL_UNROLLED(axis, 3) {
+      forces(atoms[a], axis) += Force(state.forces[a][axis]);
+    }
   }
 }
 
@@ -107,8 +116,9 @@ void evaluate_tile_on_host(const BondedArguments<Real>& arguments, int tile) {
   const AtomTable<const Real> x = arguments.positions;
   TileState<Real> state;
   for (int a = 0; a < counts.atoms; ++a) {
-    state.positions[a] = {{x(atoms[a], 0), x(atoms[a], 1), x(atoms[a], 2), 0}};
-    state.forces[a] = {};
+    // As a vector, or the compiler makes this loop one of gathers, which is four times slower.
+    state.positions[a] = FourScalars<Real>{x(atoms[a], 0), x(atoms[a], 1), x(atoms[a], 2), 0};
+    state.forces[a] = FourScalars<Real>{};
   }
 
   if (arguments.with_sums) {
@@ -122,9 +132,9 @@ void evaluate_tile_on_host(const BondedArguments<Real>& arguments, int tile) {
   }
 
   if (arguments.float_forces.data != nullptr) {
-    add_to_caller(state.forces, atoms, counts.owned_atoms, arguments.float_forces);
+    add_to_caller(state, atoms, counts.owned_atoms, arguments.float_forces);
   } else {
-    add_to_caller(state.forces, atoms, counts.owned_atoms, arguments.double_forces);
+    add_to_caller(state, atoms, counts.owned_atoms, arguments.double_forces);
   }
 }
 

@@ -63,7 +63,9 @@ class BondedTeamKernel {
       if (lane < counts.nodes) evaluate(scratch, in_.nodes, node[lane], sums);
       if (width - 1 - lane < counts.torsions) evaluate(scratch, in_.torsions, torsion[lane], sums);
       if constexpr (WithSums) {
-        SUNDOG_IMPL_UNROLLED(s, sum_count) { scratch.lane_sums[s][lane] = sums.at[s]; }
+        SUNDOG_IMPL_UNROLLED(s, sum_count) {
+          scratch.lane_sums[s][lane] = sums.at[s];
+        }
       }
     });
     team.last_step([&](int lane) { add_to_caller(scratch, counts.owned_atoms, lane); });
@@ -93,7 +95,17 @@ class BondedTeamKernel {
     int stride;
     std::int32_t flags;
 
-    SUNDOG_IMPL_INLINE Real operator[](int n) const { return first[n / 4 * stride].at[n % 4]; }
+    template <int Length>
+    SUNDOG_IMPL_INLINE Kokkos::Array<Real, Length> section(int start) const {
+      Kokkos::Array<Real, Length> values;
+      SUNDOG_IMPL_UNROLLED(q, Length / 4) {
+        const Quad<Real> quad = first[(start / 4 + q) * stride];
+        SUNDOG_IMPL_UNROLLED(k, 4) {
+          values[4 * q + k] = quad.at[k];
+        }
+      }
+      return values;
+    }
     SUNDOG_IMPL_INLINE bool flag(int bit) const { return (flags >> bit & 1) != 0; }
   };
 
@@ -102,7 +114,9 @@ class BondedTeamKernel {
     using SlotEnds = Shorts<tile_atoms_per_lane>;
     const std::size_t first = std::size_t(tile) * tile_atoms;
     int atoms[tile_atoms_per_lane];
-    SUNDOG_IMPL_UNROLLED(k, tile_atoms_per_lane) { atoms[k] = in_.atoms[first + k * width + lane]; }
+    SUNDOG_IMPL_UNROLLED(k, tile_atoms_per_lane) {
+      atoms[k] = in_.atoms[first + k * width + lane];
+    }
     const SlotEnds ends = reinterpret_cast<const SlotEnds*>(in_.slot_ends + first)[lane];
     Quad<Real> positions[tile_atoms_per_lane];
     SUNDOG_IMPL_UNROLLED(k, tile_atoms_per_lane) {
@@ -138,12 +152,15 @@ class BondedTeamKernel {
       slot[2] = f[a].z;
     }
     if (WithSums && row.flag(counted_flag)) {
-      SUNDOG_IMPL_UNROLLED(s, sum_count) { total.at[s] += sums.at[s]; }
+      SUNDOG_IMPL_UNROLLED(s, sum_count) {
+        total.at[s] += sums.at[s];
+      }
     }
   }
 
-  /// One lane for each component adds an atom's slots in order. No other lane of this launch touches
-  /// the caller's value; an atomic saves the wait for a load, and suits the caller's other kernels.
+  /// One lane for each component adds an atom's slots in order. No other lane of this launch
+  /// touches the caller's value; an atomic saves the wait for a load, and suits the caller's other
+  /// kernels.
   SUNDOG_IMPL_INLINE void add_to_caller(const Scratch& scratch, int owned_atoms, int lane) const {
     const auto* bounds = reinterpret_cast<const std::uint16_t*>(scratch.slot_ends + 1) - 1;
     for (int component = lane; component < 3 * owned_atoms; component += width) {
@@ -178,7 +195,9 @@ class BondedTeamKernel {
     team.last_step([&](int lane) {
       if (lane >= sum_count) return;
       Real sum = 0;
-      SUNDOG_IMPL_UNROLLED(k, groups) { sum += scratch.group_sums[lane * groups + k]; }
+      SUNDOG_IMPL_UNROLLED(k, groups) {
+        sum += scratch.group_sums[lane * groups + k];
+      }
       in_.tile_sums[std::size_t(lane) * in_.tile_count + tile] = sum;
     });
   }

@@ -77,7 +77,8 @@ class TileCutter {
         const int r = touching_[t];
         if (std::exchange(record_last_seen_[r], tile) == tile) continue;
         r < node_count_ ? nodes_.push_back(r) : torsions_.push_back(r - node_count_);
-        for_atoms_of(r, [&](int a) { atoms += int(std::exchange(atom_last_seen_[a], tile) != tile); });
+        for_atoms_of(r,
+                     [&](int a) { atoms += int(std::exchange(atom_last_seen_[a], tile) != tile); });
       }
       if (int(std::max(nodes_.size(), torsions_.size())) > width_ ||
           atoms > tile_atoms_per_lane * width_ || slots > tile_slots_per_lane * width_) {
@@ -95,7 +96,8 @@ class TileCutter {
     const std::size_t first = tiles_.atoms.size();
     const std::size_t end = first + std::size_t(tile_atoms_per_lane) * width_;
     tiles_.slot_ends.resize(end);
-    std::uint16_t* next_slot = &tiles_.slot_ends[first];  // each atom's start now, and its end later
+    std::uint16_t* next_slot =
+        &tiles_.slot_ends[first];  // each atom's start now, and its end later
     for (int a = 0, slots = 0; a < owned; slots += slots_of(atoms_[a++])) {
       index_in_tile_[atoms_[a]] = a;
       next_slot[a] = std::uint16_t(slots);

@@ -44,7 +44,7 @@ struct TiledRecords {                            // sorted by row within a tile
 struct BondedTiles {
   std::vector<int> pass_ends;  // one past the last tile of each pass
   std::vector<TileCounts> counts;
-  std::vector<int> atoms;                // owned, then borrowed, then the first one again as padding
+  std::vector<int> atoms;  // owned, then borrowed, then the first one again as padding
   std::vector<std::uint16_t> slot_ends;  // like atoms: one past each owned atom's last force slot
   TiledRecords<Node> nodes;
   TiledRecords<Torsion> torsions;

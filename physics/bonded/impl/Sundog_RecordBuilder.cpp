@@ -67,9 +67,13 @@ std::optional<CosinePowers> as_cosine_powers(const Interaction& term) {
       std::abs(p[2]) > Node::max_multiplicity) {
     return std::nullopt;
   }
-  static constexpr CosinePowers chebyshev[] = {
-      {1},           {0, 1}, {-1, 0, 2}, {0, -3, 0, 4}, {1, 0, -8, 0, 8}, {0, 5, 0, -20, 0, 16},
-      {-1, 0, 18, 0, -48, 0, 32}};
+  static constexpr CosinePowers chebyshev[] = {{1},
+                                               {0, 1},
+                                               {-1, 0, 2},
+                                               {0, -3, 0, 4},
+                                               {1, 0, -8, 0, 8},
+                                               {0, 5, 0, -20, 0, 16},
+                                               {-1, 0, 18, 0, -48, 0, 32}};
   CosinePowers powers = chebyshev[int(std::abs(p[2]))];
   for (double& coefficient : powers) coefficient *= p[1] * std::cos(p[0]);
   powers[0] += p[1];
@@ -184,9 +188,10 @@ class MoleculeRecords {
       return add_torsion(term);  // a place adds to one energy term only
     }
     Row<Node>& row = node_rows[node];
-    row[Node::constants + (ryckaert ? 1 : 0)] += (*powers)[0];
+    row[Node::dihedrals + Node::constant_energies + (ryckaert ? 1 : 0)] += (*powers)[0];
     for (int n = 1; n <= Node::max_multiplicity; ++n) {
-      row[Node::dihedrals + 6 * place + n - 1] += n * (*powers)[n];
+      row[Node::dihedrals + place / 3 * Node::dihedrals_length + place % 3 * 6 + n - 1] +=
+          n * (*powers)[n];
     }
   }
 

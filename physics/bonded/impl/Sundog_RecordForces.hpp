@@ -1,7 +1,7 @@
 #pragma once
 
-// The forces of one record, for both shapes of the kernel. `row[n]` is a parameter and
-// `row.flag(bit)` a flag; with constant arguments, each compiles to a plain load or test.
+// The forces of one record, for both shapes of the kernel. `row.section<Length>(first)` gives an
+// array of parameters, and `row.flag(bit)` a flag.
 
 #include <impl/Sundog_BondedGeometry.hpp>
 #include <impl/Sundog_Records.hpp>
@@ -19,48 +19,65 @@ class NodeForces {
 
   /// Sets the forces and adds to the sums.
   SUNDOG_IMPL_INLINE void evaluate(const Vec<T> (&x)[Node::atoms]) {
-    SUNDOG_IMPL_UNROLLED(p, 4) { set_bond(p, G::nearest_image(x[1 + p] - x[0], box_)); }
-    for_angles([&](int p, int q) { add_angle(p, q); });
-    SUNDOG_IMPL_UNROLLED(l, 3) { far_[l] = G::nearest_image(x[Node::first_l + l] - x[1], box_); }
+    const auto bonds = row_.template section<Node::bonds_length>(Node::bonds);
+    SUNDOG_IMPL_UNROLLED(p, 4) {
+      set_bond(p, G::nearest_image(x[1 + p] - x[0], box_), &bonds[2 * p]);
+    }
+    for_angles(Node::angles, [&](int p, int q, const T* values) { add_angle(p, q, values); });
+    SUNDOG_IMPL_UNROLLED(l, 3) {
+      far_[l] = G::nearest_image(x[Node::first_l + l] - x[1], box_);
+    }
     add_dihedrals();
-    SUNDOG_IMPL_UNROLLED(l, 3) { far_[l] += arm_[0]; }
+    SUNDOG_IMPL_UNROLLED(l, 3) {
+      far_[l] += arm_[0];
+    }
     if constexpr (WithSums) {
-      SUNDOG_IMPL_UNROLLED(p, 4) { sums_.add_virial(arm_[p], f_[1 + p]); }
-      SUNDOG_IMPL_UNROLLED(l, 3) { sums_.add_virial(far_[l], f_[Node::first_l + l]); }
+      SUNDOG_IMPL_UNROLLED(p, 4) {
+        sums_.add_virial(arm_[p], f_[1 + p]);
+      }
+      SUNDOG_IMPL_UNROLLED(l, 3) {
+        sums_.add_virial(far_[l], f_[Node::first_l + l]);
+      }
     }
 
     // These take their own nearest image, so they add their own virial.
-    if constexpr (WithUreyBradley) for_angles([&](int p, int q) { add_urey_bradley(p, q); });
-    SUNDOG_IMPL_UNROLLED(i, 3) {
-      SUNDOG_IMPL_UNROLLED(l, 3) { add_pair(i, l); }
+    if constexpr (WithUreyBradley) {
+      for_angles(Node::urey_bradleys,
+                 [&](int p, int q, const T* values) { add_urey_bradley(p, q, values); });
+    }
+    const auto pairs = row_.template section<Node::pairs_length>(Node::pairs);
+    SUNDOG_IMPL_UNROLLED(place, 9) {
+      add_pair(place / 3, place % 3, &pairs[3 * place]);
     }
 
     f_[0] = Real(-1) * f_[1];
-    SUNDOG_IMPL_UNROLLED(a, Node::atoms - 2) { f_[0] -= f_[2 + a]; }
+    SUNDOG_IMPL_UNROLLED(a, Node::atoms - 2) {
+      f_[0] -= f_[2 + a];
+    }
   }
 
  private:
   template <class Visit>
-  SUNDOG_IMPL_INLINE static void for_angles(const Visit& visit) {
+  SUNDOG_IMPL_INLINE void for_angles(int section, const Visit& visit) const {
+    const auto values = row_.template section<Node::angles_length>(section);
     SUNDOG_IMPL_UNROLLED(q, 4) {
       SUNDOG_IMPL_UNROLLED(p, 3) {
-        if (p < q) visit(p, q);
+        if (p < q) visit(p, q, &values[2 * Node::angle_of(p, q)]);
       }
     }
   }
 
-  SUNDOG_IMPL_INLINE void set_bond(int p, const Vec<T>& arm) {
+  SUNDOG_IMPL_INLINE void set_bond(int p, const Vec<T>& arm, const T* values) {
     arm_[p] = arm;
     inverse_length_[p] = G::inverse_length(arm);
     unit_[p] = inverse_length_[p] * arm;
-    const T stretch = dot(arm, arm) * inverse_length_[p] - row_[Node::bonds + 2 * p];
-    const T slope = row_[Node::bonds + 2 * p + 1] * stretch;
+    const T stretch = dot(arm, arm) * inverse_length_[p] - values[0];
+    const T slope = values[1] * stretch;
     f_[1 + p] = -slope * unit_[p];
     if constexpr (WithSums) sums_[Term::bond] += Real(0.5) * slope * stretch;
   }
 
-  SUNDOG_IMPL_INLINE void add_angle(int p, int q) {
-    const int angle = Node::angle_of(p, q);
+  SUNDOG_IMPL_INLINE void add_angle(int p, int q, const T* values) {
     const T cosine = dot(unit_[p], unit_[q]);
     const Vec<T> towards_q = unit_[q] - cosine * unit_[p];
     const Vec<T> towards_p = unit_[p] - cosine * unit_[q];
@@ -68,12 +85,12 @@ class NodeForces {
     const T inverse_sine = G::inverse_root(sine2, G::least_sine2);
     T theta = G::angle_from(sine2 * inverse_sine, cosine);
     if constexpr (WithSums) theta = inverse_length_[p] > 0 ? theta : T{};
-    const T bend = theta - row_[Node::angles + 2 * angle];
-    const T slope = row_[Node::angles + 2 * angle + 1] * bend;
+    const T bend = theta - values[0];
+    const T slope = values[1] * bend;
     f_[1 + p] += (slope * inverse_sine * inverse_length_[p]) * towards_q;
     f_[1 + q] += (slope * inverse_sine * inverse_length_[q]) * towards_p;
     if constexpr (WithSums && WithUreyBradley) {
-      const auto is_urey_bradley = row_.flag(Node::is_urey_bradley + angle);
+      const auto is_urey_bradley = row_.flag(Node::is_urey_bradley + Node::angle_of(p, q));
       sums_[Term::angle] += is_urey_bradley ? T{} : Real(0.5) * slope * bend;
       sums_[Term::urey_bradley] += is_urey_bradley ? Real(0.5) * slope * bend : T{};
     } else if constexpr (WithSums) {
@@ -93,6 +110,8 @@ class NodeForces {
       n[l] = inverse_n[l] * normal;
     }
     SUNDOG_IMPL_UNROLLED(i, 3) {
+      const auto values = row_.template section<Node::dihedrals_length>(Node::dihedrals +
+                                                                        i * Node::dihedrals_length);
       const Vec<T> normal = cross(arm_[1 + i], axis);
       const T inverse_m = G::inverse_normal(normal);
       const Vec<T> m = inverse_m * normal;
@@ -100,12 +119,18 @@ class NodeForces {
       T torque = {};
       SUNDOG_IMPL_UNROLLED(l, 3) {
         const T cosine = dot(m, n[l]);
-        const T slope = -dot(scaled_arm, n[l]) * slope_by_cosine(3 * i + l, cosine);
+        const T slope = -dot(scaled_arm, n[l]) * slope_by_cosine(&values[6 * l], cosine);
         torque += slope;
         torque_on_l[l] += slope;
         if constexpr (WithSums) {
-          add_dihedral_energy(3 * i + l, inverse_m * inverse_n[l] > 0 ? cosine : G::constant(1));
+          add_dihedral_energy(3 * i + l, &values[6 * l],
+                              inverse_m * inverse_n[l] > 0 ? cosine : G::constant(1));
         }
+      }
+      if (WithSums && i == 0) {
+        const T* constants = &values[0] + Node::constant_energies;
+        sums_[Term::proper_dihedral] += constants[0];
+        sums_[Term::ryckaert_bellemans] += constants[1];
       }
       const Vec<T> force = (-torque * inverse_m) * m;
       f_[Node::first_i + i] += force;
@@ -115,24 +140,20 @@ class NodeForces {
       f_[Node::first_l + l] = (torque_on_l[l] * inverse_n[l]) * n[l];
       f_[1] -= (dot(far_[l], axis) * inverse_length_[0] + 1) * f_[Node::first_l + l];
     }
-    if constexpr (WithSums) {
-      sums_[Term::proper_dihedral] += row_[Node::constants];
-      sums_[Term::ryckaert_bellemans] += row_[Node::constants + 1];
-    }
   }
 
-  SUNDOG_IMPL_INLINE T slope_by_cosine(int place, T cosine) const {
-    const int first = Node::dihedrals + 6 * place;
-    T slope = row_[first + 5];
-    SUNDOG_IMPL_UNROLLED(step, 5) { slope = slope * cosine + row_[first + 4 - step]; }
+  SUNDOG_IMPL_INLINE static T slope_by_cosine(const T* values, T cosine) {
+    T slope = values[5];
+    SUNDOG_IMPL_UNROLLED(step, 5) {
+      slope = slope * cosine + values[4 - step];
+    }
     return slope;
   }
 
-  SUNDOG_IMPL_INLINE void add_dihedral_energy(int place, T cosine) {
-    const int first = Node::dihedrals + 6 * place;
-    T energy = row_[first + 5] * Real(1.0 / 6) * cosine;
+  SUNDOG_IMPL_INLINE void add_dihedral_energy(int place, const T* values, T cosine) {
+    T energy = values[5] * Real(1.0 / 6) * cosine;
     SUNDOG_IMPL_UNROLLED(step, 5) {
-      energy = (energy + row_[first + 4 - step] * Real(1.0 / (5 - step))) * cosine;
+      energy = (energy + values[4 - step] * Real(1.0 / (5 - step))) * cosine;
     }
     const auto is_ryckaert = row_.flag(Node::is_ryckaert + place);
     sums_[Term::proper_dihedral] += is_ryckaert ? T{} : energy;
@@ -146,27 +167,25 @@ class NodeForces {
     if constexpr (WithSums) sums_.add_virial(d, factor * d);
   }
 
-  SUNDOG_IMPL_INLINE void add_urey_bradley(int p, int q) {
-    const int first = Node::urey_bradleys + 2 * Node::angle_of(p, q);
+  SUNDOG_IMPL_INLINE void add_urey_bradley(int p, int q, const T* values) {
     const Vec<T> d = G::nearest_image(arm_[p] - arm_[q], box_);
     const T inverse = G::inverse_length(d);
-    const T stretch = dot(d, d) * inverse - row_[first];
-    const T slope = row_[first + 1] * stretch;
+    const T stretch = dot(d, d) * inverse - values[0];
+    const T slope = values[1] * stretch;
     add_central(1 + p, 1 + q, d, -slope * inverse);
     if constexpr (WithSums) {
       sums_[Term::urey_bradley] += inverse > 0 ? Real(0.5) * slope * stretch : T{};
     }
   }
 
-  SUNDOG_IMPL_INLINE void add_pair(int i, int l) {
-    const int first = Node::pairs + 3 * (3 * i + l);
+  SUNDOG_IMPL_INLINE void add_pair(int i, int l, const T* values) {
     const Vec<T> d = G::nearest_image(arm_[1 + i] - far_[l], box_);
     const T inverse = G::inverse_length(d);
     const T inverse2 = inverse * inverse;
     const T inverse6 = inverse2 * inverse2 * inverse2;
-    const T dispersion = row_[first];
-    const T repulsion = row_[first + 1] * inverse6;
-    const T coulomb = row_[first + 2] * inverse;
+    const T dispersion = values[0];
+    const T repulsion = values[1] * inverse6;
+    const T coulomb = values[2] * inverse;
     add_central(Node::first_i + i, Node::first_l + l, d,
                 ((repulsion - dispersion) * inverse6 + coulomb) * inverse2);
     if constexpr (WithSums) {
@@ -203,6 +222,8 @@ SUNDOG_IMPL_INLINE void evaluate_torsion(const Vec<T> (&x)[Torsion::atoms],
                                          int multiplicity_bits, Vec<T> (&f)[Torsion::atoms],
                                          RecordSums<Real, T>& sums) {
   using G = Geometry<Real, T>;
+  const auto values = row.template section<Torsion::row_length>(0);
+  const T k = values[0];
   const Vec<T> near = G::nearest_image(x[0] - x[1], box);
   const Vec<T> axle = G::nearest_image(x[2] - x[1], box);
   const Vec<T> far = G::nearest_image(x[3] - x[2], box);
@@ -216,7 +237,7 @@ SUNDOG_IMPL_INLINE void evaluate_torsion(const Vec<T> (&x)[Torsion::atoms],
 
   Phase<T> doubled = {inverse_mn > 0 ? dot(m, n) * inverse_mn : G::constant(1),
                       dot(near, n) * inverse_mn};
-  Phase<T> twist = {row[1], -row[2]};
+  Phase<T> twist = {values[1], -values[2]};
   SUNDOG_IMPL_NO_UNROLL
   for (int bit = 0; bit < multiplicity_bits; ++bit, doubled = doubled + doubled) {
     const Phase<T> more = twist + doubled;
@@ -226,7 +247,7 @@ SUNDOG_IMPL_INLINE void evaluate_torsion(const Vec<T> (&x)[Torsion::atoms],
   const T size = G::angle_from(twist.sine < 0 ? -twist.sine : twist.sine, twist.cosine);
   const T deviation = twist.sine > 0 ? size : -size;
   const auto is_harmonic = row.flag(Torsion::is_harmonic);
-  T slope = row[0] * (is_harmonic ? deviation : -row[3] * twist.sine);
+  T slope = k * (is_harmonic ? deviation : -values[3] * twist.sine);
   slope = inverse_mn > 0 ? slope : T{};
 
   f[0] = (-slope * inverse_m * inverse_m) * m;
@@ -237,10 +258,10 @@ SUNDOG_IMPL_INLINE void evaluate_torsion(const Vec<T> (&x)[Torsion::atoms],
   f[2] = Real(-1) * (shear + f[3]);
   if constexpr (WithSums) {
     const auto is_improper = row.flag(Torsion::is_periodic_improper);
-    const T periodic = is_harmonic ? T{} : row[0] * (1 + twist.cosine);
+    const T periodic = is_harmonic ? T{} : k * (1 + twist.cosine);
     sums[Term::proper_dihedral] += is_improper ? T{} : periodic;
     sums[Term::periodic_improper] += is_improper ? periodic : T{};
-    sums[Term::harmonic_improper] += is_harmonic ? Real(0.5) * row[0] * size * size : T{};
+    sums[Term::harmonic_improper] += is_harmonic ? Real(0.5) * k * size * size : T{};
     sums.add_virial(near, f[0]);
     sums.add_virial(axle, f[2]);
     sums.add_virial(axle + far, f[3]);

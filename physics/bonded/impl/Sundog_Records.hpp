@@ -27,14 +27,17 @@ struct Node {
   static constexpr int atoms = 8;
   static constexpr int first_i = 2, first_l = 5;
 
-  // Where the parameter row keeps what.
-  static constexpr int bonds = 0;           // [arm] b0, k
-  static constexpr int angles = 8;          // [angle] theta0, k
-  static constexpr int urey_bradleys = 20;  // [angle] r0, k
-  static constexpr int dihedrals = 32;      // [3 i + l] dV/dcos in powers 0 to 5 of cos
-  static constexpr int constants = 86;      // the proper and the Ryckaert-Bellemans energy at cos 0
-  static constexpr int pairs = 88;          // [3 i + l] 6 c6, 12 c12, the Coulomb factor
-  static constexpr int row_length = 116;
+  // The sections of a parameter row, each a multiple of four values long.
+  static constexpr int bonds = 0, bonds_length = 8;            // [arm] b0, k
+  static constexpr int angles = 8, angles_length = 12;         // [angle] theta0, k
+  static constexpr int urey_bradleys = 20;                     // [angle] r0, k
+  static constexpr int dihedrals = 32, dihedrals_length = 20;  // for each i: [l] dV/dcos by power
+  static constexpr int pairs = 92, pairs_length = 28;  // [3 i + l] 6 c6, 12 c12, the Coulomb factor
+  static constexpr int row_length = 120;
+
+  /// The first section of dihedrals ends with the proper and the Ryckaert-Bellemans energy at cos
+  /// 0.
+  static constexpr int constant_energies = 18;
   static constexpr int max_multiplicity = 6;
 
   // Flags, which say which term an energy belongs to.

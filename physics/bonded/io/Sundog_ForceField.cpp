@@ -62,7 +62,8 @@ void ForceField::read_defaults(const Words& words, const SourceLine& where) {
   combination_rule_ = int(where.integer(words[1], "comb-rule", 1, 3));
   if (words.size() > 2) {
     const char answer = to_lower(words[2])[0];
-    if (answer != 'y' && answer != 'n') where.fail("gen-pairs is ", quote(words[2]), ", not yes or no");
+    if (answer != 'y' && answer != 'n')
+      where.fail("gen-pairs is ", quote(words[2]), ", not yes or no");
     generate_pairs_ = answer == 'y';
   }
   if (words.size() > 3) fudge_lj_ = where.real(words[3], "fudgeLJ");
@@ -150,11 +151,13 @@ const std::vector<FileParameters>& ForceField::look_up(BondedSection section, in
                                                        const SourceLine& where) const {
   const int count = int(section);
   const Entry* best = nullptr;
-  std::pair<std::size_t, std::size_t> best_rank;  // the fewest wildcards, then the first in the file
+  std::pair<std::size_t, std::size_t>
+      best_rank;  // the fewest wildcards, then the first in the file
   for (unsigned mask = 0; mask < (section == BondedSection::dihedrals ? 16U : 1U); ++mask) {
     const std::bitset<4> wild(mask);
     BondedTypes types = {};
-    for (int a = 0; a < count; ++a) types[a] = wild[a] ? wildcard : atom_types_[atom_types[a]].bonded_type;
+    for (int a = 0; a < count; ++a)
+      types[a] = wild[a] ? wildcard : atom_types_[atom_types[a]].bonded_type;
     const auto match = entries_.find(key_of(section, function, types));
     if (match == entries_.end()) continue;
     if (mask == 0) return match->second.terms;
@@ -189,14 +192,15 @@ LennardJones ForceField::generate_pair(int a, int b, const SourceLine& where) co
   const AtomType& first = atom_types_[a];
   const AtomType& second = atom_types_[b];
   if (!generate_pairs_) {
-    where.fail("the pair has no parameters, [ pairtypes ] has none for ", quote(first.name), " and ",
-               quote(second.name), ", and gen-pairs is off");
+    where.fail("the pair has no parameters, [ pairtypes ] has none for ", quote(first.name),
+               " and ", quote(second.name), ", and gen-pairs is off");
   }
   double v = combination_rule_ == 2 ? (std::abs(first.v) + std::abs(second.v)) / 2
                                     : std::sqrt(std::abs(first.v * second.v));
   if (combination_rule_ != 1 && (first.v < 0 || second.v < 0)) v = -v;
   double w = std::sqrt(first.w * second.w);
-  if (const auto given = nonbonded_pairs_.find(std::minmax(a, b)); given != nonbonded_pairs_.end()) {
+  if (const auto given = nonbonded_pairs_.find(std::minmax(a, b));
+      given != nonbonded_pairs_.end()) {
     v = given->second.values[0];
     w = given->second.values[1];
   }

@@ -69,9 +69,9 @@ GroFrame read_gro(const std::string& path) {
   };
   next_line("the title of a .gro file");
   const std::string_view count_line = Impl::trim(next_line("the number of atoms"));
-  const std::int64_t count = reader.where().integer(
-      count_line, "the number of atoms, on the second line of a .gro file,", 0,
-      BondedTopology::max_atoms);
+  const std::int64_t count =
+      reader.where().integer(count_line, "the number of atoms, on the second line of a .gro file,",
+                             0, BondedTopology::max_atoms);
 
   GroFrame frame;  // it grows with the lines that are there, not with the count
   std::size_t width = 0;

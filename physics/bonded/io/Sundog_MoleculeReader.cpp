@@ -160,7 +160,8 @@ void MoleculeReader::read_bonded(BondedSection section, const Words& words,
         concatenate(function.name, " ([ ", name_of(section), " ] function ", line.function, ')'),
         where);
   }
-  if (!line.parameters.values.empty()) return add_bonded(*function.potential, line, line.parameters);
+  if (!line.parameters.values.empty())
+    return add_bonded(*function.potential, line, line.parameters);
   if (line.changes_type) note_unsupported(perturbed, where);
   for (const auto& term : force_field_.look_up(section, line.function, line.types, where)) {
     add_bonded(*function.potential, line, term);
@@ -191,7 +192,8 @@ void MoleculeReader::read_pair(const Words& words, const SourceLine& where) {
     where.fail("a pair has function 1, or function 2 with fudgeQQ, two charges, V and W");
   }
   if (!std::isfinite(lj.c6 + lj.c12 + charges)) {
-    where.fail("the pair's parameters come out as c6 = ", lj.c6, ", c12 = ", lj.c12, ", qq = ", charges);
+    where.fail("the pair's parameters come out as c6 = ", lj.c6, ", c12 = ", lj.c12,
+               ", qq = ", charges);
   }
   molecule_.add(Potential::pair_14, {line.atoms[0], line.atoms[1]}, {lj.c6, lj.c12, charges});
 }

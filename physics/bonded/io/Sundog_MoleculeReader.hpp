@@ -40,8 +40,10 @@ class MoleculeReader {
   };
 
   InteractionLine parse(int atom_count, const Words& words, const SourceLine& where) const;
-  const double* state_a(const FileParameters& parameters, std::size_t count, const SourceLine& user);
-  void add_bonded(Potential potential, const InteractionLine& line, const FileParameters& parameters);
+  const double* state_a(const FileParameters& parameters, std::size_t count,
+                        const SourceLine& user);
+  void add_bonded(Potential potential, const InteractionLine& line,
+                  const FileParameters& parameters);
 
   const ForceField& force_field_;
   MoleculeType molecule_;

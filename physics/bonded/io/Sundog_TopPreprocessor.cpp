@@ -8,7 +8,9 @@
 namespace Sundog::Impl {
 namespace {
 
-bool is_name_character(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+bool is_name_character(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
+}
 
 /// The leading name, and the rest without blanks around it.
 std::pair<std::string_view, std::string_view> split_off_name(std::string_view text) {
@@ -110,7 +112,6 @@ std::optional<std::string_view> TopPreprocessor::next_active_line() {
 }
 
 // GROMACS replaces macros in the order of their definition, so a macro's text can use later ones.
-// NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
 void TopPreprocessor::append_expanded(std::string_view text, std::size_t first_macro,
                                       std::size_t depth) {
   if (depth > max_nesting) current_.fail("macros are nested more than ", max_nesting, " deep");
@@ -122,7 +123,8 @@ void TopPreprocessor::append_expanded(std::string_view text, std::size_t first_m
     const std::string_view word = text.substr(0, end - text.begin());
     text.remove_prefix(word.size());
     const auto macro = macros_.find(word);
-    if (macro != macros_.end() && !macro->second.text.empty() && macro->second.order >= first_macro) {
+    if (macro != macros_.end() && !macro->second.text.empty() &&
+        macro->second.order >= first_macro) {
       append_expanded(macro->second.text, macro->second.order + 1, depth + 1);
     } else {
       line_ += word;

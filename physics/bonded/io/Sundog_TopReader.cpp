@@ -44,7 +44,7 @@ class TopReader {
         read_line_();
       }
     }
-    if (topology_.molecules.empty()) {
+    if (!lists_molecules_) {
       text_.where().fail("the file ends with no line of [ molecules ]; ",
                          read_line_ ? "it is cut off, or is an include file"
                                     : "it has no sections, so it is not a GROMACS topology");
@@ -85,9 +85,9 @@ class TopReader {
     }
     if (key == "atoms") return [&] { molecule().read_atom(words_, where_); };
     if (key == "pairs") return [&] { molecule().read_pair(words_, where_); };
-    for (const auto& [stem, section] : {std::pair("bond", BondedSection::bonds),
-                                        std::pair("angle", BondedSection::angles),
-                                        std::pair("dihedral", BondedSection::dihedrals)}) {
+    for (const auto& [stem, section] :
+         {std::pair("bond", BondedSection::bonds), std::pair("angle", BondedSection::angles),
+          std::pair("dihedral", BondedSection::dihedrals)}) {
       if (key == concatenate(stem, "types")) {
         return [&, kind = section] { force_field_.read_bonded_type(kind, words_, where_); };
       }
@@ -95,7 +95,8 @@ class TopReader {
         return [&, kind = section] { molecule().read_bonded(kind, words_, where_); };
       }
     }
-    const std::string what = concatenate("the section ", quote(name), key == "cmap" ? " (CMAP_Dih)" : "");
+    const std::string what =
+        concatenate("the section ", quote(name), key == "cmap" ? " (CMAP_Dih)" : "");
     if (molecule_ == nullptr) where_.fail(what, " is not supported");
     return [&, what] { molecule().note_unsupported(what, where_); };
   }
@@ -126,6 +127,7 @@ class TopReader {
     Defined& type = find_molecule(words_[0]);
     const std::int64_t count =
         where_.integer(words_[1], "the number of molecules", 0, BondedTopology::max_atoms);
+    lists_molecules_ = true;
     if (count == 0) return;
     if (type.index_in_topology < 0) {
       type.index_in_topology = int(topology_.molecule_types.size());
@@ -148,6 +150,7 @@ class TopReader {
   std::multimap<std::string, Defined*> by_lower_case_;
   MoleculeReader* molecule_ = nullptr;
   BondedTopology topology_;
+  bool lists_molecules_ = false;
   std::int64_t atom_count_ = 0;
 };
 

@@ -4,7 +4,6 @@
 #include <KokkosBatched_Gemm_Decl.hpp>
 #include <Kokkos_Core.hpp>
 
-
 namespace Sundog::Impl {
 namespace {
 
@@ -12,8 +11,8 @@ template <class Exec, bool ToCartesian>
 struct ContractionKernel {
   using Policy = Kokkos::TeamPolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
   using Member = typename Policy::member_type;
-  using Matrix = Kokkos::View<double**, Kokkos::LayoutStride, Kokkos::AnonymousSpace,
-                              Kokkos::MemoryUnmanaged>;
+  using Matrix =
+      Kokkos::View<double**, Kokkos::LayoutStride, Kokkos::AnonymousSpace, Kokkos::MemoryUnmanaged>;
 
   ContractionArguments in;
 
@@ -34,10 +33,11 @@ struct ContractionKernel {
     using AsGiven = KokkosBatched::Trans::NoTranspose;
     using Algorithm = KokkosBatched::Algo::Gemm;
     if constexpr (runs_on_host<Exec>) {
-      KokkosBatched::SerialGemm<AsGiven, AsGiven, Algorithm::Blocked>::invoke(1.0, a, b, 0.0, product);
+      KokkosBatched::SerialGemm<AsGiven, AsGiven, Algorithm::Blocked>::invoke(1.0, a, b, 0.0,
+                                                                              product);
     } else {
-      KokkosBatched::TeamGemm<Member, AsGiven, AsGiven, Algorithm::Unblocked>::invoke(team, 1.0, a, b,
-                                                                                      0.0, product);
+      KokkosBatched::TeamGemm<Member, AsGiven, AsGiven, Algorithm::Unblocked>::invoke(
+          team, 1.0, a, b, 0.0, product);
       team.team_barrier();
     }
   }
@@ -68,7 +68,8 @@ struct ContractionKernel {
                matrix(sums, a.functions, b.functions, b.functions, 1));
       // Blocks may share their place in the matrix.
       Kokkos::parallel_for(Kokkos::TeamThreadRange(team, a.functions * b.functions), [&](int i) {
-        Kokkos::atomic_add(block + i / b.functions * stride_a + i % b.functions * stride_b, sums[i]);
+        Kokkos::atomic_add(block + i / b.functions * stride_a + i % b.functions * stride_b,
+                           sums[i]);
       });
     }
   }

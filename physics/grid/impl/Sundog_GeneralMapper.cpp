@@ -49,7 +49,8 @@ class GeneralTask {
     for (int k = 0; k <= degree_; ++k, z_power *= z) {
       double yz_power = z_power;
       for (int j = 0; j + k <= degree_; ++j, yz_power *= y) {
-        for (int i = 0; i + j + k <= degree_; ++i) visit(i, polynomial_[monomial(i, j, k)], yz_power);
+        for (int i = 0; i + j + k <= degree_; ++i)
+          visit(i, polynomial_[monomial(i, j, k)], yz_power);
       }
     }
   }
@@ -78,12 +79,14 @@ class GeneralTask {
       if (!cutoff_.rule_a && distance2 > cutoff_.radius2) continue;
       const int index_x = local_index(0, offset_x);
       if (index_x < 0) continue;
-      do_point(grid_(index_x, index_y, index_z), x, Math::exp(-sphere_.exponent * distance2), along_x);
+      do_point(grid_(index_x, index_y, index_z), x, Math::exp(-sphere_.exponent * distance2),
+               along_x);
     }
     if (integrating) for_terms(y, z, [&](int i, double& c, double yz) { c += along_x[i] * yz; });
   }
 
-  SUNDOG_IMPL_INLINE void do_point(double& point, double x, double gaussian, double* along_x) const {
+  SUNDOG_IMPL_INLINE void do_point(double& point, double x, double gaussian,
+                                   double* along_x) const {
     if constexpr (integrating) {
       double value = point * gaussian;
       for (int i = 0; i <= degree_; ++i, value *= x) along_x[i] += value;
@@ -114,7 +117,8 @@ struct GeneralKernel {
   void launch(const Exec& exec, std::int64_t count) const {
     using Policy = Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>,
                                        Kokkos::IndexType<std::int64_t>>;
-    Kokkos::parallel_for("Sundog::GridPlan::general", lightweight(Policy(exec, 0, count * workers)), *this);
+    Kokkos::parallel_for("Sundog::GridPlan::general", lightweight(Policy(exec, 0, count * workers)),
+                         *this);
   }
 
   SUNDOG_IMPL_INLINE void operator()(std::int64_t index) const {
@@ -136,9 +140,11 @@ void GeneralMapper<Exec>::run(const Exec& exec, SideQueues<Exec>& queues, GridOp
   const auto count = std::int64_t(slots_.size());
   if (count == 0) return;
   if (operation == GridOperation::collocate) {
-    GeneralKernel<Exec, GridOperation::collocate>{in, slots_.data()}.launch(queues.next(exec), count);
+    GeneralKernel<Exec, GridOperation::collocate>{in, slots_.data()}.launch(queues.next(exec),
+                                                                            count);
   } else {
-    GeneralKernel<Exec, GridOperation::integrate>{in, slots_.data()}.launch(queues.next(exec), count);
+    GeneralKernel<Exec, GridOperation::integrate>{in, slots_.data()}.launch(queues.next(exec),
+                                                                            count);
   }
 }
 

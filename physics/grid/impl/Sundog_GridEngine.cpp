@@ -23,7 +23,7 @@ GridEngine<Exec>::GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>>
 template <class Exec>
 void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
   list.validate();
-  const SphereLayout spheres = lay_out_spheres(list);
+  const SphereLayout spheres = lay_out_spheres(list, fast_mapper_->expansion_distance());
   const PairLayout pairs = lay_out_pairs(list, spheres);
 
   usable_ = false;  // if the device runs out of memory below
@@ -52,17 +52,18 @@ void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
 template <class Exec>
 GridArrays GridEngine<Exec>::checked_grids(const char* call, Fields grids, Access access) const {
   SUNDOG_IMPL_REQUIRE(usable_, call, "the last rebuild failed");
-  SUNDOG_IMPL_REQUIRE(grids.size() == host_levels_.size(), call, "got ", grids.size(), " grids for ",
-                      host_levels_.size(), " levels");
+  SUNDOG_IMPL_REQUIRE(grids.size() == host_levels_.size(), call, "got ", grids.size(),
+                      " grids for ", host_levels_.size(), " levels");
   GridArrays arrays = {};
   for (std::size_t l = 0; l < grids.size(); ++l) {
     const FieldShape& shape = grids[l].impl_shape();
     const auto& points = host_levels_[l].local_points;
     const bool flat = shape.rank == 1 && shape.extents[0] == host_levels_[l].local_size();
-    const bool solid = shape.rank == 3 && shape.extents == FieldIndices{points[0], points[1], points[2]};
-    SUNDOG_IMPL_REQUIRE(shape.element == element_type_of<double>() && (flat || solid), call, "grid ",
-                        l, " is ", describe(shape), ", but must be ", format_extents(points), " or ",
-                        host_levels_[l].local_size(), " of double");
+    const bool solid =
+        shape.rank == 3 && shape.extents == FieldIndices{points[0], points[1], points[2]};
+    SUNDOG_IMPL_REQUIRE(shape.element == element_type_of<double>() && (flat || solid), call,
+                        "grid ", l, " is ", describe(shape), ", but must be ",
+                        format_extents(points), " or ", host_levels_[l].local_size(), " of double");
     require_access<Exec>(grids[l], access, call, "grid ", l);
     GridArray& array = arrays.of_level[l] = array_of(grids[l]);
     for (int d = 1; flat && d < 3; ++d) array.strides[d] = array.strides[d - 1] * points[d - 1];
@@ -115,8 +116,9 @@ CoefficientTable GridEngine<Exec>::lay_out_coefficients(const Exec& exec, int ex
 template <class Exec>
 ContractionArguments GridEngine<Exec>::contraction_with(const Field& matrix) const {
   const GridArray array = array_of(matrix);
-  return {set_pairs_.data(), int(set_pairs_.size()), sphi_.data(),    cartesian_.data(),
-          scratch_.data(),   array.data,             array.strides[0]};
+  return {set_pairs_.data(), int(set_pairs_.size()), sphi_.data(),
+          cartesian_.data(), scratch_.data(),        array.data,
+          array.strides[0]};
 }
 
 template <class Exec>
@@ -132,7 +134,8 @@ MapArguments GridEngine<Exec>::mapping_with(const CoefficientTable& coefficients
 }
 
 template <class Exec>
-void GridEngine<Exec>::map(const Exec& exec, GridOperation operation, const MapArguments& arguments) {
+void GridEngine<Exec>::map(const Exec& exec, GridOperation operation,
+                           const MapArguments& arguments) {
   queues_.fork(exec);
   general_mapper_.run(exec, queues_, operation, arguments);
   fast_mapper_->run(exec, queues_, operation, arguments);
@@ -149,7 +152,8 @@ void GridEngine<Exec>::collocate(const Exec& exec, const Field& pab, Fields grid
   const TransformArguments transforms = transforms_with(coefficients);
 
   Contraction<Exec>::to_cartesian(exec, contraction_with(pab));
-  for (std::size_t l = 0; !options.add && l < grids.size(); ++l) set_to_zero<double>(exec, grids[l]);
+  for (std::size_t l = 0; !options.add && l < grids.size(); ++l)
+    set_to_zero<double>(exec, grids[l]);
   transforms_.run(exec, queues_, Transform::to_polynomial, transforms);
   transforms_.change_axes(exec, GridOperation::collocate, transforms);
   map(exec, GridOperation::collocate, mapping_with(coefficients, arrays));
@@ -164,7 +168,8 @@ void GridEngine<Exec>::integrate(const Exec& exec, Fields grids, const Field& ha
   const int extra_degree = options.virial ? 2 : options.forces ? 1 : 0;
   if (extra_degree > 0) {
     check_derivatives(call, options);
-    derivatives_.resize(exec, tasks_.size() * (options.virial ? derivative_count : first_virial_derivative));
+    derivatives_.resize(
+        exec, tasks_.size() * (options.virial ? derivative_count : first_virial_derivative));
   }
   const CoefficientTable moments = lay_out_coefficients(exec, extra_degree);
   const TransformArguments transforms = transforms_with(moments);
@@ -177,7 +182,8 @@ void GridEngine<Exec>::integrate(const Exec& exec, Fields grids, const Field& ha
     transforms_.run(exec, queues_, Transform::to_derivatives, transforms);
     set_to_zero<double>(exec, options.forces);
     if (options.virial) set_to_zero<double>(exec, options.virial);
-    transforms_.add_derivatives(exec, transforms, array_of(options.forces), array_of(options.virial));
+    transforms_.add_derivatives(exec, transforms, array_of(options.forces),
+                                array_of(options.virial));
   }
   cartesian_.set_to_zero(exec);
   set_to_zero<double>(exec, hab);

@@ -14,6 +14,9 @@ class GridMapper {
   GridMapper(const GridMapper&) = delete;
   GridMapper& operator=(const GridMapper&) = delete;
 
+  /// How many steps from a task's centre the kernel expands its polynomial.
+  virtual int expansion_distance() const { return 0; }
+
   /// `uploaded` has the layout's levels, spheres and cutoffs on the device.
   virtual void rebuild(const Exec& exec, const SphereLayout& layout,
                        const MapArguments& uploaded) = 0;

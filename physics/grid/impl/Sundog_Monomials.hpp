@@ -7,9 +7,9 @@
 /// An unrolled loop over the monomials x^i y^j z^k up to a constant degree.
 #define SUNDOG_IMPL_FOR_MONOMIALS(i, j, k, degree) \
   SUNDOG_IMPL_UNROLLED(i, (degree) + 1)            \
-  SUNDOG_IMPL_UNROLLED(j, (degree) + 1)            \
-  SUNDOG_IMPL_UNROLLED(k, (degree) + 1)            \
-  if ((i) + (j) + (k) <= (degree))
+    SUNDOG_IMPL_UNROLLED(j, (degree) + 1)          \
+      SUNDOG_IMPL_UNROLLED(k, (degree) + 1)        \
+        if ((i) + (j) + (k) <= (degree))
 
 namespace Sundog::Impl {
 
@@ -50,10 +50,11 @@ SUNDOG_IMPL_INLINE void shift_polynomial(double* c, const double* d) {
   }
 }
 
-/// The adjoint: replaces the moments of u by those of u + d.
-template <int Degree>
+/// The adjoint: replaces the moments of u by those of u + d, along the axes from `FirstAxis` on.
+template <int Degree, int FirstAxis = 0>
 SUNDOG_IMPL_INLINE void shift_moments(double* c, const double* d) {
-  SUNDOG_IMPL_UNROLLED(axis, 3) {
+  SUNDOG_IMPL_UNROLL
+  for (int axis = FirstAxis; axis < 3; ++axis) {
     SUNDOG_IMPL_FOR_MONOMIALS(j, k, round, Degree - 1) {
       SUNDOG_IMPL_UNROLLED(step, Degree) {
         if (step > round) continue;

@@ -154,8 +154,8 @@ class PairPlanner {
 void fill_axes_table(const Matrix3& steps, double* table) {
   const auto entry = [&](int degree, int cartesian, int in_steps) -> double& {
     const int first = monomials_up_to(degree - 1);
-    return table[axes_block_start(degree) + (cartesian - first) * (monomials_up_to(degree) - first) +
-                 in_steps - first];
+    return table[axes_block_start(degree) +
+                 (cartesian - first) * (monomials_up_to(degree) - first) + in_steps - first];
   };
   const auto for_degree = [](int degree, const auto& visit) {
     for (int i = 0; i <= degree; ++i) {
@@ -167,9 +167,11 @@ void fill_axes_table(const Matrix3& steps, double* table) {
     for_degree(degree, [&](int x, int y, int z) {
       const int axis = z > 0 ? 2 : y > 0 ? 1 : 0;
       for_degree(degree - 1, [&](int i, int j, int k) {
-        const double lower = entry(degree - 1, monomial_changed(x, y, z, axis, -1), monomial(i, j, k));
+        const double lower =
+            entry(degree - 1, monomial_changed(x, y, z, axis, -1), monomial(i, j, k));
         for (int d = 0; d < 3; ++d) {
-          entry(degree, monomial(x, y, z), monomial_changed(i, j, k, d, 1)) += steps[d][axis] * lower;
+          entry(degree, monomial(x, y, z), monomial_changed(i, j, k, d, 1)) +=
+              steps[d][axis] * lower;
         }
       });
     });

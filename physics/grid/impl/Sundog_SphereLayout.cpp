@@ -54,14 +54,19 @@ LevelScales scales_of(const GridLevel& level, const LevelGeometry& geometry) {
 }
 
 /// The fast kernels follow a Gaussian by products, which must stay within the range of a double.
-/// They also expand its polynomial about the middle of a tile, which loses digits if it is steep.
-bool suits_fast_kernels(const LevelScales& scales, const Sphere& sphere, double radius, int degree) {
+bool stays_in_range(const LevelScales& scales, double exponent, double radius) {
   const double farthest = radius + scales.tile_margin;
-  const double growth = std::sqrt(1 + 16 * sphere.exponent * scales.longest_step2);
-  double cancellation = 1;
-  for (int n = 0; n < degree; ++n) cancellation *= growth;
-  return scales.undivided && sphere.reach <= max_fast_reach && cancellation <= 1e4 &&
-         sphere.exponent * radius * radius <= 100 && sphere.exponent * farthest * farthest <= 600;
+  return exponent * radius * radius <= 100 && exponent * farthest * farthest <= 600;
+}
+
+/// A polynomial that is expanded about a point some steps away from a steep Gaussian loses digits.
+bool keeps_its_digits(const LevelScales& scales, double exponent, int degree, double steps_away) {
+  constexpr double most_cancellation =
+      200;  // real lists then stay ten times within CP2K's tolerance
+  const double growth2 = 1 + exponent * steps_away * steps_away * scales.longest_step2;
+  double cancellation2 = 1;
+  for (int n = 0; n < degree; ++n) cancellation2 *= growth2;
+  return cancellation2 <= most_cancellation * most_cancellation;
 }
 
 Sphere sphere_of(const GridTaskList& list, const GridTask& task, const LevelGeometry& geometry,
@@ -76,8 +81,8 @@ Sphere sphere_of(const GridTaskList& list, const GridTask& task, const LevelGeom
   Vector3 centre = list.positions[task.atom_a];
   for (int c = 0; c < 3; ++c) centre[c] += exponent_b / sphere.exponent * task.rab[c];
 
-  // Points lie at multiples of the steps, of which the inverse is not exact. It is therefore applied
-  // to the short way from the cell's corner.
+  // Points lie at multiples of the steps, of which the inverse is not exact. It is therefore
+  // applied to the short way from the cell's corner.
   Vector3 from_corner = centre;
   for (int d = 0; d < 3; ++d) {
     const int points = level.global_points[d];
@@ -116,8 +121,11 @@ class UnsortedSpheres {
   std::vector<int> class_of;  // by task
   std::map<ClassKey, int> class_numbers;
 
-  UnsortedSpheres(const GridTaskList& list, const std::vector<LevelGeometry>& levels)
-      : spheres(list.tasks.size()), class_of(list.tasks.size()) {
+  UnsortedSpheres(const GridTaskList& list, const std::vector<LevelGeometry>& levels,
+                  int expansion_distance)
+      : spheres(list.tasks.size()),
+        class_of(list.tasks.size()),
+        expansion_distance_(expansion_distance) {
     std::vector<LevelScales> scales;
     for (std::size_t l = 0; l < levels.size(); ++l) {
       scales.push_back(scales_of(list.levels[l], levels[l]));
@@ -139,19 +147,24 @@ class UnsortedSpheres {
     SUNDOG_IMPL_REQUIRE(std::max(a.l_max, b.l_max) <= max_shell_l, "task ", t,
                         " needs a shell with l = ", std::max(a.l_max, b.l_max),
                         ", which is not supported yet; the limit is l = ", max_shell_l);
-    Sphere& sphere = spheres[t] = sphere_of(list, task, level, a.exponents[task.primitive_a],
-                                            b.exponents[task.primitive_b]);
+    Sphere& sphere = spheres[t] =
+        sphere_of(list, task, level, a.exponents[task.primitive_a], b.exponents[task.primitive_b]);
     const bool rule_a = list.orthorhombic && task.border_mask == 0;
-    const double steps = rule_a ? task.radius / level.least_step : task.radius * scales.planes_per_length;
+    const double steps =
+        rule_a ? task.radius / level.least_step : task.radius * scales.planes_per_length;
     sphere.reach = std::int16_t(std::max(1.0, std::ceil(steps)));
     if (rule_a && !scales.undivided) require_inside_slab(sphere, level, t);
 
     const int degree = a.l_max + b.l_max;
-    const bool fast = task.border_mask == 0 && suits_fast_kernels(scales, sphere, task.radius, degree);
+    const bool fast = task.border_mask == 0 && scales.undivided && sphere.reach <= max_fast_reach &&
+                      stays_in_range(scales, sphere.exponent, task.radius) &&
+                      keeps_its_digits(scales, sphere.exponent, degree, expansion_distance_);
     const ClassKey key(degree, !fast, task.level, fast && !rule_a ? sphere.exponent : 0);
     class_of[t] = class_numbers.try_emplace(key, int(class_numbers.size())).first->second;
     kept.push_back(int(t));
   }
+
+  int expansion_distance_;
 };
 
 /// Neighbouring slots get similar spheres, so that they touch the same tiles.
@@ -170,26 +183,28 @@ void sort_by_place(UnsortedSpheres& unsorted) {
 
 }  // namespace
 
-SphereLayout lay_out_spheres(const GridTaskList& list) {
+SphereLayout lay_out_spheres(const GridTaskList& list, int expansion_distance) {
   SphereLayout layout;
   layout.orthorhombic = list.orthorhombic;
   for (const GridLevel& level : list.levels) layout.levels.push_back(geometry_of(level));
 
-  UnsortedSpheres unsorted(list, layout.levels);
+  UnsortedSpheres unsorted(list, layout.levels, expansion_distance);
   sort_by_place(unsorted);
   std::vector<int> rank_of_class(unsorted.class_numbers.size());
   int rank = 0;
   for (const auto& entry : unsorted.class_numbers) rank_of_class[entry.second] = rank++;
-  const std::vector<int> starts = counting_sort(
-      unsorted.kept, rank_of_class.size(), [&](int t) { return rank_of_class[unsorted.class_of[t]]; });
+  const std::vector<int> starts = counting_sort(unsorted.kept, rank_of_class.size(), [&](int t) {
+    return rank_of_class[unsorted.class_of[t]];
+  });
 
   layout.slot_of_task.assign(list.tasks.size(), SphereLayout::skipped);
   layout.spheres.reserve(unsorted.kept.size());
   layout.cutoffs.reserve(unsorted.kept.size());
   for (const auto& [key, number] : unsorted.class_numbers) {
     const auto [degree, is_general, level, exponent] = key;
-    SphereClass sphere_class{degree, level, starts[rank_of_class[number]],
-                             starts[rank_of_class[number] + 1], 0, exponent};
+    SphereClass sphere_class{
+        degree, level,   starts[rank_of_class[number]], starts[rank_of_class[number] + 1],
+        0,      exponent};
     for (int slot = sphere_class.first_slot; slot < sphere_class.end_slot; ++slot) {
       const int t = unsorted.kept[slot];
       const GridTask& task = list.tasks[t];

@@ -26,7 +26,7 @@ inline constexpr int tile_edge = 8;
 
 struct LevelGeometry {
   int global_points[3], local_points[3], border[3];
-  double metric[3][3];  // dot products of the steps
+  double metric[3][3];                          // dot products of the steps
   double step[3], inverse_step[3], least_step;  // the diagonals, for rule A
 };
 
@@ -77,7 +77,9 @@ struct CoefficientTable {
 
   SUNDOG_IMPL_INLINE int degree_of(int slot) const {
     int degree = 0;
-    SUNDOG_IMPL_UNROLLED(d, max_degree) { degree += slot >= of_degree[d + 1].first_slot ? 1 : 0; }
+    SUNDOG_IMPL_UNROLLED(d, max_degree) {
+      degree += slot >= of_degree[d + 1].first_slot ? 1 : 0;
+    }
     return degree;
   }
 };
@@ -108,7 +110,8 @@ struct MapArguments {
   GridArrays grids;
 };
 
-/// Slots with one degree and level, and under rule B one exponent, sorted by the tile of their cell.
+/// Slots with one degree and level, and under rule B one exponent, sorted by the tile of their
+/// cell.
 struct SphereClass {
   int degree, level;
   int first_slot, end_slot;
@@ -130,6 +133,6 @@ struct SphereLayout {
 };
 
 /// The list must be valid. Throws for a task that no kernel can do.
-SphereLayout lay_out_spheres(const GridTaskList& list);
+SphereLayout lay_out_spheres(const GridTaskList& list, int expansion_distance);
 
 }  // namespace Sundog::Impl

@@ -17,7 +17,9 @@ static_assert(SweepPlan::alignment % lanes == 0);
 
 SUNDOG_IMPL_INLINE Lanes count_from(double first) {
   Lanes steps = {};
-  SUNDOG_IMPL_UNROLLED(lane, lanes) { steps[lane] = lane; }
+  SUNDOG_IMPL_UNROLLED(lane, lanes) {
+    steps[lane] = lane;
+  }
   return steps + first;
 }
 
@@ -29,7 +31,8 @@ struct Window {
   int extent(int axis) const { return run.high[axis] - run.low[axis]; }
 
   Lanes* at(int x, int y, int z) const {
-    const std::ptrdiff_t plane = std::ptrdiff_t((x - run.low[0]) / lanes) * extent(2) + z - run.low[2];
+    const std::ptrdiff_t plane =
+        std::ptrdiff_t((x - run.low[0]) / lanes) * extent(2) + z - run.low[2];
     return data + plane * extent(1) + y - run.low[1];
   }
 };
@@ -101,7 +104,9 @@ class Sweep {
     const int offset_x = x - sphere_.cell[0];
     const Lanes dx = count_from(offset_x - sphere_.fraction[0]);
     Lanes x_factors[Degree + 1] = {separable_gaussian(0, dx)};
-    SUNDOG_IMPL_UNROLLED(i, Degree) { x_factors[i + 1] = x_factors[i] * dx; }
+    SUNDOG_IMPL_UNROLLED(i, Degree) {
+      x_factors[i + 1] = x_factors[i] * dx;
+    }
 
     AlongYZ yz = {};
     if constexpr (!integrating) {
@@ -148,7 +153,9 @@ class Sweep {
       }
     } else {
       Lanes value = RuleA ? along_y[0] * y_factor(0, offset_y) : along_y[0];
-      SUNDOG_IMPL_UNROLLED(j, Degree) { value += along_y[j + 1] * y_factor(j + 1, offset_y); }
+      SUNDOG_IMPL_UNROLLED(j, Degree) {
+        value += along_y[j + 1] * y_factor(j + 1, offset_y);
+      }
       points += keep ? (RuleA ? value : value * gaussian) : Lanes{};
     }
   }
@@ -190,7 +197,9 @@ class Sweep {
           dx * (m[0][0] * dx + 2 * m[0][2] * dz) + m[2][2] * dz * dz - m[1][1] * nearest * nearest;
       const Lanes half_chord2 = (radius2_ - rest) * inverse;
       double widest2 = half_chord2[0];
-      SUNDOG_IMPL_UNROLLED(lane, lanes) { widest2 = larger<double>(widest2, half_chord2[lane]); }
+      SUNDOG_IMPL_UNROLLED(lane, lanes) {
+        widest2 = larger<double>(widest2, half_chord2[lane]);
+      }
       if (widest2 < 0) continue;
 
       const double widest = std::sqrt(widest2);
@@ -220,7 +229,8 @@ class Sweep {
   double factors_[2][Degree + 1][2 * middle + lanes];  // [y or z][power][offset]
 };
 
-/// Integrate reads a plane of the grid into the window; collocate adds one of the window to the grid.
+/// Integrate reads a plane of the grid into the window; collocate adds one of the window to the
+/// grid.
 template <GridOperation Operation>
 void exchange_plane(const Window& window, const GridArray& grid, const int* points, int z) {
   constexpr bool integrating = Operation == GridOperation::integrate;

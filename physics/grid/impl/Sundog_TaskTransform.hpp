@@ -45,7 +45,10 @@ class TaskTransform {
 
  public:
   SUNDOG_IMPL_INLINE TaskTransform(const TransformArguments& in, int index)
-      : in_(in), index_(index), task_(in.tasks[index]), coefficients_(in.coefficients.of_degree[degree]) {
+      : in_(in),
+        index_(index),
+        task_(in.tasks[index]),
+        coefficients_(in.coefficients.of_degree[degree]) {
     const double share = task_.exponent_b / (task_.exponent_a + task_.exponent_b);
     double distance2 = 0;
     SUNDOG_IMPL_UNROLLED(c, 3) {
@@ -68,7 +71,9 @@ class TaskTransform {
   SUNDOG_IMPL_INLINE double weight() const {
     return task_.atom_a == task_.atom_b ? overlap_ : 2 * overlap_;
   }
-  SUNDOG_IMPL_INLINE double& coefficient(int index) const { return coefficients_(task_.slot, index); }
+  SUNDOG_IMPL_INLINE double& coefficient(int index) const {
+    return coefficients_(task_.slot, index);
+  }
   SUNDOG_IMPL_INLINE double* cartesian_row(int row) const {
     return in_.cartesian + task_.cartesian + std::int64_t(row) * task_.row_stride;
   }
@@ -80,13 +85,19 @@ class TaskTransform {
     double matrix[rows][columns];
     for (int row = 0; row < rows; ++row) {
       double line[columns];
-      SUNDOG_IMPL_UNROLLED(column, columns) { line[column] = cartesian_row(row)[column]; }
+      SUNDOG_IMPL_UNROLLED(column, columns) {
+        line[column] = cartesian_row(row)[column];
+      }
       shift_polynomial<l_b>(line, from_b_);
-      SUNDOG_IMPL_UNROLLED(column, columns) { matrix[row][column] = line[column]; }
+      SUNDOG_IMPL_UNROLLED(column, columns) {
+        matrix[row][column] = line[column];
+      }
     }
     SUNDOG_IMPL_FOR_MONOMIALS(x, y, z, l_b) {
       double part[rows];
-      SUNDOG_IMPL_UNROLLED(row, rows) { part[row] = matrix[row][monomial(x, y, z)]; }
+      SUNDOG_IMPL_UNROLLED(row, rows) {
+        part[row] = matrix[row][monomial(x, y, z)];
+      }
       shift_polynomial<l_a>(part, from_a_);
       SUNDOG_IMPL_FOR_MONOMIALS(i, j, k, l_a) {
         product[monomial(i + x, j + y, k + z)] += part[monomial(i, j, k)];
@@ -98,13 +109,17 @@ class TaskTransform {
   SUNDOG_IMPL_INLINE void write_polynomial() const {
     double product[terms] = {};
     expand(product, [](int, int, int, const double*) {});
-    SUNDOG_IMPL_UNROLLED(n, terms) { coefficient(n) = weight() * product[n]; }
+    SUNDOG_IMPL_UNROLLED(n, terms) {
+      coefficient(n) = weight() * product[n];
+    }
   }
 
   template <class Add>
   SUNDOG_IMPL_INLINE void add_to_cartesian(const Add& add) const {
     double moments[terms];
-    SUNDOG_IMPL_UNROLLED(n, terms) { moments[n] = overlap_ * coefficient(n); }
+    SUNDOG_IMPL_UNROLLED(n, terms) {
+      moments[n] = overlap_ * coefficient(n);
+    }
     double matrix[rows][columns];
     SUNDOG_IMPL_FOR_MONOMIALS(x, y, z, l_b) {
       double part[rows];
@@ -112,13 +127,19 @@ class TaskTransform {
         part[monomial(i, j, k)] = moments[monomial(i + x, j + y, k + z)];
       }
       shift_moments<l_a>(part, from_a_);
-      SUNDOG_IMPL_UNROLLED(row, rows) { matrix[row][monomial(x, y, z)] = part[row]; }
+      SUNDOG_IMPL_UNROLLED(row, rows) {
+        matrix[row][monomial(x, y, z)] = part[row];
+      }
     }
     for (int row = 0; row < rows; ++row) {
       double line[columns];
-      SUNDOG_IMPL_UNROLLED(column, columns) { line[column] = matrix[row][column]; }
+      SUNDOG_IMPL_UNROLLED(column, columns) {
+        line[column] = matrix[row][column];
+      }
       shift_moments<l_b>(line, from_b_);
-      SUNDOG_IMPL_UNROLLED(column, columns) { add(cartesian_row(row)[column], line[column]); }
+      SUNDOG_IMPL_UNROLLED(column, columns) {
+        add(cartesian_row(row)[column], line[column]);
+      }
     }
   }
 
@@ -133,6 +154,25 @@ class TaskTransform {
         2 * (task_.exponent_a + task_.exponent_b) * coefficient(monomial_changed(x, y, z, axis, 1));
     if (exponent == 0) return from_gaussian;
     return from_gaussian - exponent * coefficient(monomial_changed(x, y, z, axis, -1));
+  }
+
+  /// Unrolled at a high degree, the moments would be held all at once, in kilobytes of stack.
+  template <class Visit>
+  SUNDOG_IMPL_INLINE static void for_terms(const Visit& visit) {
+    if constexpr (degree <= 3) {
+      SUNDOG_IMPL_FOR_MONOMIALS(i, j, k, degree) {
+        visit(i, j, k);
+      }
+    } else {
+      SUNDOG_IMPL_NO_UNROLL
+      for (int i = 0; i <= degree; ++i) {
+        SUNDOG_IMPL_NO_UNROLL
+        for (int j = 0; i + j <= degree; ++j) {
+          SUNDOG_IMPL_NO_UNROLL
+          for (int k = 0; i + j + k <= degree; ++k) visit(i, j, k);
+        }
+      }
+    }
   }
 
   // With Q the product's polynomial, and Qa the same with a's part differentiated,
@@ -153,22 +193,19 @@ class TaskTransform {
     double energy = 0;
     double dipole[3] = {};
     double on_both[3] = {};
-    SUNDOG_IMPL_FOR_MONOMIALS(i, j, k, degree) {
+    double virial[9] = {};
+    for_terms([&](int i, int j, int k) {
       const double q = product[monomial(i, j, k)];
       energy += q * coefficient(monomial(i, j, k));
       SUNDOG_IMPL_UNROLLED(c, 3) {
         dipole[c] += q * coefficient(monomial_changed(i, j, k, c, 1));
         on_both[c] += q * translation_moment(i, j, k, c, -1);
       }
-    }
-    double virial[9] = {};
-    if (in_.coefficients.extra_degree == 2) {
-      SUNDOG_IMPL_FOR_MONOMIALS(i, j, k, degree) {
-        SUNDOG_IMPL_UNROLLED(e, 9) {
-          virial[e] += product[monomial(i, j, k)] * translation_moment(i, j, k, e % 3, e / 3);
-        }
+      if (in_.coefficients.extra_degree < 2) return;
+      SUNDOG_IMPL_UNROLLED(e, 9) {
+        virial[e] += q * translation_moment(i, j, k, e % 3, e / 3);
       }
-    }
+    });
 
     double on_b[3];
     SUNDOG_IMPL_UNROLLED(c, 3) {
@@ -198,7 +235,8 @@ class TaskTransform {
 
 /// In place: a Cartesian polynomial into grid steps (collocate), or moments in grid steps into
 /// Cartesian ones (integrate).
-SUNDOG_IMPL_INLINE void change_axes(const TransformArguments& in, GridOperation operation, int slot) {
+SUNDOG_IMPL_INLINE void change_axes(const TransformArguments& in, GridOperation operation,
+                                    int slot) {
   const int own_degree = in.coefficients.degree_of(slot);
   const Coefficients coefficients = in.coefficients.of_degree[own_degree];
   const double* block = in.axes_tables + std::int64_t(in.cutoffs[slot].level) * axes_table_size + 1;
@@ -223,7 +261,8 @@ SUNDOG_IMPL_INLINE void change_axes(const TransformArguments& in, GridOperation 
 }
 
 // The same for ranges of tasks and slots, on the calling thread, compiled for its vector unit.
-void transform_on_host(const TransformArguments& in, Transform kind, int shells, int first, int end);
+void transform_on_host(const TransformArguments& in, Transform kind, int shells, int first,
+                       int end);
 void change_axes_on_host(const TransformArguments& in, GridOperation operation, int first, int end);
 
 }  // namespace Sundog::Impl

@@ -95,7 +95,8 @@ void TaskTransforms<Exec>::run(const Exec& exec, [[maybe_unused]] SideQueues<Exe
       with_constant<transform_count * shell_pair_count - 1>(
           int(kind) * shell_pair_count + shells, [&](auto choice) {
             constexpr int both = decltype(choice)::value;
-            using Kernel = TransformKernel<Transform(both / shell_pair_count), both % shell_pair_count>;
+            using Kernel =
+                TransformKernel<Transform(both / shell_pair_count), both % shell_pair_count>;
             Kokkos::parallel_for(transform_label, range, Kernel{in});
           });
     }

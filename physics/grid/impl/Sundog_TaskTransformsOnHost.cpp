@@ -14,15 +14,18 @@ __attribute__((flatten, noinline)) void transform_range(const TransformArguments
 
 }  // namespace
 
-void transform_on_host(const TransformArguments& in, Transform kind, int shells, int first, int end) {
+void transform_on_host(const TransformArguments& in, Transform kind, int shells, int first,
+                       int end) {
   with_constant<transform_count - 1>(int(kind), [&](auto fixed_kind) {
     with_constant<shell_pair_count - 1>(shells, [&](auto fixed_shells) {
-      transform_range<Transform(decltype(fixed_kind)::value), decltype(fixed_shells)::value>(in, first, end);
+      transform_range<Transform(decltype(fixed_kind)::value), decltype(fixed_shells)::value>(
+          in, first, end);
     });
   });
 }
 
-void change_axes_on_host(const TransformArguments& in, GridOperation operation, int first, int end) {
+void change_axes_on_host(const TransformArguments& in, GridOperation operation, int first,
+                         int end) {
   for (int slot = first; slot < end; ++slot) change_axes(in, operation, slot);
 }
 

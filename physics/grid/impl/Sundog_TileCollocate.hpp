@@ -52,7 +52,8 @@ struct CollocateKernel {
       });
       team.step([&](unsigned lane) {
         SUNDOG_IMPL_NO_UNROLL
-        for (const StagedTask* task = scratch.tasks + lane / half; task < scratch.tasks + count; task += 2) {
+        for (const StagedTask* task = scratch.tasks + lane / half; task < scratch.tasks + count;
+             task += 2) {
           apply(*task, lane % half, sums[lane]);
         }
       });
@@ -64,13 +65,16 @@ struct CollocateKernel {
       }
     });
     team.last_step([&](unsigned lane) {
-      for_lane_points<RuleA>(in, piece, lane, [&](int x, int y, int z, double& value, double cross) {
-        const unsigned column = tile_edge * x + y;
-        const unsigned point = tile_edge * (column % columns) + z;
-        const double sum = scratch.sums[column / columns][point] + scratch.sums[column / columns + half][point];
-        constexpr double left_by_keep_if = 1e-290;
-        if (!(Math::fabs(sum) < left_by_keep_if)) Kokkos::atomic_add(&value, sum * cross);
-      });
+      for_lane_points<RuleA>(in, piece, lane,
+                             [&](int x, int y, int z, double& value, double cross) {
+                               const unsigned column = tile_edge * x + y;
+                               const unsigned point = tile_edge * (column % columns) + z;
+                               const double sum = scratch.sums[column / columns][point] +
+                                                  scratch.sums[column / columns + half][point];
+                               constexpr double left_by_keep_if = 1e-290;
+                               if (!(Math::fabs(sum) < left_by_keep_if))
+                                 Kokkos::atomic_add(&value, sum * cross);
+                             });
     });
   }
 
@@ -83,16 +87,26 @@ struct CollocateKernel {
       out.masks[2 * x + 1] = std::uint32_t(word >> 32);
     };
     double polynomial[terms];
-    SUNDOG_IMPL_UNROLLED(n, terms) { polynomial[n] = in.coefficients(slot, n); }
+    SUNDOG_IMPL_UNROLLED(n, terms) {
+      polynomial[n] = in.coefficients(slot, n);
+    }
     if constexpr (RuleA) {
       const std::uint64_t* table = task.rule_a_masks(in, piece.level, sphere.reach);
       std::uint64_t words[tile_edge];
-      SUNDOG_IMPL_UNROLLED(x, tile_edge) { words[x] = table[x]; }
-      SUNDOG_IMPL_UNROLLED(x, tile_edge) { store_mask(x, words[x]); }
+      SUNDOG_IMPL_UNROLLED(x, tile_edge) {
+        words[x] = table[x];
+      }
+      SUNDOG_IMPL_UNROLLED(x, tile_edge) {
+        store_mask(x, words[x]);
+      }
     }
     shift_polynomial<Degree>(polynomial, task.middle);
-    SUNDOG_IMPL_UNROLLED(n, terms) { out.polynomial[n] = polynomial[n]; }
-    SUNDOG_IMPL_UNROLLED(axis, 3) { task.gaussian_along(axis, sphere, level, out.gaussian[axis]); }
+    SUNDOG_IMPL_UNROLLED(n, terms) {
+      out.polynomial[n] = polynomial[n];
+    }
+    SUNDOG_IMPL_UNROLLED(axis, 3) {
+      task.gaussian_along(axis, sphere, level, out.gaussian[axis]);
+    }
     if constexpr (!RuleA) {
       const double radius2 = in.cutoffs[slot].radius2;
       SUNDOG_IMPL_NO_UNROLL
@@ -108,7 +122,9 @@ struct CollocateKernel {
     const double gaussian_x = task.gaussian[0][index_x];
     const std::uint32_t mask = task.masks[lane];
     double gaussian_z[tile_edge];
-    SUNDOG_IMPL_UNROLLED(z, tile_edge) { gaussian_z[z] = z == tile_middle ? 1 : task.gaussian[2][z]; }
+    SUNDOG_IMPL_UNROLLED(z, tile_edge) {
+      gaussian_z[z] = z == tile_middle ? 1 : task.gaussian[2][z];
+    }
 
     double yz[Degree + 1][Degree + 1];
     SUNDOG_IMPL_FOR_MONOMIALS(j, k, step, Degree) {
@@ -146,7 +162,8 @@ struct CollocateKernel {
                                             std::uint32_t mask, int first_bit, double* sums) {
     const auto add = [&](int z, double value) {
       const bool keep = (mask & 1U << (first_bit + z)) != 0;
-      sums[z] += Degree > 0 ? keep_if(keep, value) * gaussian[z] : keep_if(keep, gaussian[z]) * value;
+      sums[z] +=
+          Degree > 0 ? keep_if(keep, value) * gaussian[z] : keep_if(keep, gaussian[z]) * value;
     };
     add(tile_middle, along_z[0]);
     SUNDOG_IMPL_UNROLLED(i, tile_middle) {

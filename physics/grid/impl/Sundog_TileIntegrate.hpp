@@ -80,23 +80,31 @@ struct IntegrateKernel {
                    gaussian_y[y], gaussian_z, yz);
       }
       double x_factors[Degree + 1] = {gaussian_x};
-      SUNDOG_IMPL_UNROLLED(i, Degree) { x_factors[i + 1] = x_factors[i] * (x - tile_middle); }
+      const double from_centre = (x - tile_middle) + task.middle[0];
+      SUNDOG_IMPL_UNROLLED(i, Degree) {
+        x_factors[i + 1] = x_factors[i] * from_centre;
+      }
       SUNDOG_IMPL_FOR_MONOMIALS(i, j, k, Degree) {
         moments[monomial(i, j, k)] += x_factors[i] * yz[j][k];
       }
     }
-    shift_moments<Degree>(moments, task.middle);
-    SUNDOG_IMPL_UNROLLED(n, terms) { Kokkos::atomic_add(&in.coefficients(slot, n), moments[n]); }
+    shift_moments<Degree, 1>(moments, task.middle);  // x is about P already
+    SUNDOG_IMPL_UNROLLED(n, terms) {
+      Kokkos::atomic_add(&in.coefficients(slot, n), moments[n]);
+    }
   }
 
   SUNDOG_IMPL_INLINE static double power(double base, int exponent) {
     double product = 1;
-    SUNDOG_IMPL_UNROLLED(n, Degree) { product *= n < exponent ? base : 1; }
+    SUNDOG_IMPL_UNROLLED(n, Degree) {
+      product *= n < exponent ? base : 1;
+    }
     return product;
   }
 
   SUNDOG_IMPL_INLINE static void add_column(const TwoValues* column, std::uint32_t mask, int y,
-                                            double gaussian_y, const double* gaussian_z, AlongYZ& yz) {
+                                            double gaussian_y, const double* gaussian_z,
+                                            AlongYZ& yz) {
     double values[tile_edge];
     SUNDOG_IMPL_UNROLLED(pair, tile_edge / 2) {
       const TwoValues two = column[pair];
@@ -124,7 +132,8 @@ struct IntegrateKernel {
         SUNDOG_IMPL_UNROLLED(k, Degree + 1) {
           if (z == tile_middle) continue;
           const double weight = gaussian[z] * power(z - tile_middle, k);
-          along_z[k] = z == 0 && k > 0 ? values[z] * weight : multiply_add(values[z], weight, along_z[k]);
+          along_z[k] =
+              z == 0 && k > 0 ? values[z] * weight : multiply_add(values[z], weight, along_z[k]);
         }
       }
     } else {  // even powers take the sum of z and -z, and odd powers the difference
@@ -133,7 +142,8 @@ struct IntegrateKernel {
         const double below = values[tile_middle - i - 1] * gaussian[tile_middle - i - 1];
         double parts[2] = {below, -below};
         SUNDOG_IMPL_UNROLLED(odd, 2) {
-          if (above < tile_edge) parts[odd] = multiply_add(values[above], gaussian[above], parts[odd]);
+          if (above < tile_edge)
+            parts[odd] = multiply_add(values[above], gaussian[above], parts[odd]);
         }
         SUNDOG_IMPL_UNROLLED(k, Degree + 1) {
           along_z[k] = i == 0 && k > 0 ? parts[k % 2] : along_z[k] + power(i + 1, k) * parts[k % 2];

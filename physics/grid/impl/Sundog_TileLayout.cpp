@@ -13,8 +13,8 @@ void append_groups(const SphereLayout& layout, const TileLayout::ClassTiles& til
                    std::vector<SphereGroup>& groups) {
   const int strides[3] = {1, tiles.tiles[0], tiles.tiles[0] * tiles.tiles[1]};
   for (int slot = tiles.spheres.first_slot; slot < tiles.spheres.end_slot; ++slot) {
-    SphereGroup group{slot, 1, tiles.spheres.level, {}, tiles.margin, tiles.first_tile,
-                      {strides[1], strides[2]}};
+    SphereGroup group{
+        slot, 1, tiles.spheres.level, {}, tiles.margin, tiles.first_tile, {strides[1], strides[2]}};
     for (int d = 0; d < 3; ++d) {
       group.home[d] = layout.spheres[slot].cell[d] / tile_edge;
       group.home_tile += (group.home[d] + tiles.margin) * strides[d];
@@ -70,14 +70,18 @@ TilePieces::TilePieces(const TileLayout& layout, const std::vector<int>& tasks_i
     if (count_of_degree[spheres.degree] == 0) first_of_degree[spheres.degree] = int(pieces.size());
     const int* n = tiles->tiles;
     for (int tile = 0; tile < n[0] * n[1] * n[2]; ++tile) {
-      const auto corner = [&](int index) { return std::int16_t(tile_edge * (index - tiles->margin)); };
+      const auto corner = [&](int index) {
+        return std::int16_t(tile_edge * (index - tiles->margin));
+      };
       const std::int64_t end = list_starts[tiles->first_tile + tile + 1];
-      for (auto first = list_starts[tiles->first_tile + tile]; first < end; first += TilePiece::capacity) {
-        pieces.push_back({first,
-                          spheres.exponent,
-                          {corner(tile % n[0]), corner(tile / n[0] % n[1]), corner(tile / n[0] / n[1])},
-                          std::int16_t(spheres.level),
-                          int(std::min<std::int64_t>(TilePiece::capacity, end - first))});
+      for (auto first = list_starts[tiles->first_tile + tile]; first < end;
+           first += TilePiece::capacity) {
+        pieces.push_back(
+            {first,
+             spheres.exponent,
+             {corner(tile % n[0]), corner(tile / n[0] % n[1]), corner(tile / n[0] / n[1])},
+             std::int16_t(spheres.level),
+             int(std::min<std::int64_t>(TilePiece::capacity, end - first))});
         ++count_of_degree[spheres.degree];
       }
     }

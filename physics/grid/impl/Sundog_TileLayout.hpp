@@ -49,7 +49,8 @@ struct ShapeTables {
   /// The first of the eight words of a tile whose corner has this offset from the cell.
   SUNDOG_IMPL_INLINE std::int64_t mask_index(const int* offset) const {
     const int lowest = lowest_offset();
-    return masks + (((offset[2] - lowest) * corners() + offset[1] - lowest) * row_length() + offset[0] - lowest);
+    return masks + (((offset[2] - lowest) * corners() + offset[1] - lowest) * row_length() +
+                    offset[0] - lowest);
   }
 };
 

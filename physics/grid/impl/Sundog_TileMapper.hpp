@@ -64,7 +64,8 @@ struct TileListKernel {
   int* slots;
 
   void launch(const Exec& exec, int group_count) const {
-    Kokkos::parallel_for("Sundog::GridPlan::tile_lists", Team::template policy<4>(exec, group_count), *this);
+    Kokkos::parallel_for("Sundog::GridPlan::tile_lists",
+                         Team::template policy<4>(exec, group_count), *this);
   }
 
   KOKKOS_FUNCTION void operator()(const typename Team::Member& member) const {
@@ -82,7 +83,9 @@ struct TileListKernel {
 
   SUNDOG_IMPL_INLINE void list_in_tile(const SphereGroup& group, const int* away) const {
     int corner[3];
-    SUNDOG_IMPL_UNROLLED(d, 3) { corner[d] = tile_edge * (group.home[d] + away[d]); }
+    SUNDOG_IMPL_UNROLLED(d, 3) {
+      corner[d] = tile_edge * (group.home[d] + away[d]);
+    }
     std::uint64_t hits = 0;
     int count = 0;
     for (int k = 0; k < group.count; ++k) {
@@ -91,7 +94,8 @@ struct TileListKernel {
       ++count;
     }
     if (count == 0) return;
-    const int tile = group.home_tile + away[0] + away[1] * group.strides[0] + away[2] * group.strides[1];
+    const int tile =
+        group.home_tile + away[0] + away[1] * group.strides[0] + away[2] * group.strides[1];
     const int before = Kokkos::atomic_fetch_add(tasks_in_tile + tile, count);
     if (slots == nullptr) return;
     int* next = slots + list_starts[tile] + before;
@@ -116,7 +120,9 @@ struct TileListKernel {
     // Is the sphere cut off from the tile by the plane across the line between their centres?
     constexpr double half_width = (tile_edge - 1) / 2.0;
     double d[3];
-    SUNDOG_IMPL_UNROLLED(a, 3) { d[a] = corner[a] - sphere.cell[a] + half_width - sphere.fraction[a]; }
+    SUNDOG_IMPL_UNROLLED(a, 3) {
+      d[a] = corner[a] - sphere.cell[a] + half_width - sphere.fraction[a];
+    }
     double distance2 = 0;
     double tile_depth = 0;  // along that line, times its length
     SUNDOG_IMPL_UNROLLED(a, 3) {
@@ -126,7 +132,8 @@ struct TileListKernel {
       tile_depth += half_width * Math::fabs(slope);
     }
     const double clearance = distance2 - tile_depth;
-    return clearance <= 0 || clearance * clearance <= cutoffs[slot].radius2 * distance2 * (1 + 1e-9);
+    return clearance <= 0 ||
+           clearance * clearance <= cutoffs[slot].radius2 * distance2 * (1 + 1e-9);
   }
 };
 
@@ -134,7 +141,10 @@ struct TileListKernel {
 template <class Exec>
 class TileMapper final : public GridMapper<Exec> {
  public:
-  void rebuild(const Exec& exec, const SphereLayout& spheres, const MapArguments& uploaded) override {
+  int expansion_distance() const override { return tile_middle; }
+
+  void rebuild(const Exec& exec, const SphereLayout& spheres,
+               const MapArguments& uploaded) override {
     const TileLayout layout(spheres);
     rule_a_ = spheres.orthorhombic;
     shapes_.assign(exec, layout.shapes);
@@ -163,7 +173,8 @@ class TileMapper final : public GridMapper<Exec> {
 
   void run(const Exec& exec, SideQueues<Exec>& queues, GridOperation operation,
            const MapArguments& in) override {
-    const auto launch = operation == GridOperation::collocate ? collocate_tiles<Exec> : integrate_tiles<Exec>;
+    const auto launch =
+        operation == GridOperation::collocate ? collocate_tiles<Exec> : integrate_tiles<Exec>;
     for (int degree = max_degree; degree >= 0; --degree) {
       if (piece_count_[degree] == 0) continue;
       launch(queues.next(exec), degree + in.coefficients.extra_degree, rule_a_,

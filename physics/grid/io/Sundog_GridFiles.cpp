@@ -6,7 +6,8 @@ namespace Sundog {
 
 std::string GridCall::name() const {
   if (!is_integrate) return Impl::concatenate('c', func);
-  return Impl::concatenate('i', with_tau ? "t" : "", with_forces ? "f" : "", with_virial ? "v" : "");
+  return Impl::concatenate('i', with_tau ? "t" : "", with_forces ? "f" : "",
+                           with_virial ? "v" : "");
 }
 
 GridRecording read_grid_file(const std::string& path) {

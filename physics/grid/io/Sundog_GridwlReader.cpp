@@ -66,7 +66,8 @@ class Arrays {
  private:
   /// Memory grows with the bytes that arrive, not with the count that the header claims.
   template <class T>
-  static std::vector<T> read_values(std::istream& stream, const std::string& name, std::uint64_t count) {
+  static std::vector<T> read_values(std::istream& stream, const std::string& name,
+                                    std::uint64_t count) {
     constexpr std::uint64_t chunk = 1 << 20;
     std::vector<T> values;
     while (values.size() < count) {
@@ -86,7 +87,8 @@ class Arrays {
 
 std::vector<int> take_sizes(Arrays& arrays, const std::string& name, int count) {
   std::vector<int> sizes = arrays.take<int>(name, count);
-  for (const int size : sizes) SUNDOG_IMPL_REQUIRE(size >= 0, "the array '", name, "' holds ", size);
+  for (const int size : sizes)
+    SUNDOG_IMPL_REQUIRE(size >= 0, "the array '", name, "' holds ", size);
   return sizes;
 }
 
@@ -114,9 +116,11 @@ BasisSet take_basis(Arrays& arrays, int kind) {
     SUNDOG_IMPL_REQUIRE(primitives[s] <= zet_width && width <= sphi_width && functions_left >= 0 &&
                             first[s] >= 0 && functions[s] <= basis.function_count - first[s],
                         "basis ", kind, ", set ", s, ": ", primitives[s], " primitives and ",
-                        functions[s], " functions from ", first[s], " on do not fit '", prefix, "sizes'");
+                        functions[s], " functions from ", first[s], " on do not fit '", prefix,
+                        "sizes'");
     const auto exponents = zet.begin() + s * zet_width;
-    GaussianSet set{l_min[s], l_max[s], first[s], functions[s], {exponents, exponents + primitives[s]}, {}};
+    GaussianSet set{
+        l_min[s], l_max[s], first[s], functions[s], {exponents, exponents + primitives[s]}, {}};
     for (int m = 0; width > 0 && m < functions[s]; ++m) {
       const auto row = sphi.begin() + (first[s] + m) * sphi_width;
       set.coefficients.insert(set.coefficients.end(), row, row + width);
@@ -140,7 +144,8 @@ std::vector<GridLevel> take_levels(Arrays& arrays, std::int64_t count) {
   for (const auto& [name, member] :
        {std::pair("dh", &GridLevel::steps), std::pair("dh_inv", &GridLevel::inverse_steps)}) {
     const auto values = arrays.take<double>(name, 9 * count);
-    for (std::size_t i = 0; i < values.size(); ++i) (levels[i / 9].*member)[i / 3 % 3][i % 3] = values[i];
+    for (std::size_t i = 0; i < values.size(); ++i)
+      (levels[i / 9].*member)[i / 3 % 3][i % 3] = values[i];
   }
   return levels;
 }
@@ -180,9 +185,10 @@ void take_call_data(Arrays& arrays, const GridRecording& file, std::size_t index
   const auto grid_name = [&](std::size_t l) { return concatenate(prefix, "grid", l); };
   bool has_grids = false;
   for (std::size_t l = 0; l < levels.size(); ++l) has_grids |= arrays.has(grid_name(l));
-  const bool has_outputs = call.is_integrate ? arrays.has(prefix + "hab") || arrays.has(prefix + "forces") ||
-                                                   arrays.has(prefix + "virial")
-                                             : has_grids;
+  const bool has_outputs = call.is_integrate
+                               ? arrays.has(prefix + "hab") || arrays.has(prefix + "forces") ||
+                                     arrays.has(prefix + "virial")
+                               : has_grids;
   for (std::size_t l = 0; (has_grids || has_outputs) && l < levels.size(); ++l) {
     call.grids.push_back(arrays.take<double>(grid_name(l), levels[l].local_size()));
   }
@@ -199,8 +205,9 @@ void take_call_data(Arrays& arrays, const GridRecording& file, std::size_t index
 void take_calls(Arrays& arrays, GridRecording& file) {
   constexpr std::size_t max_calls = 1000;
   const auto kinds = arrays.take<int>("calls");
-  SUNDOG_IMPL_REQUIRE(kinds.size() % 5 == 0 && kinds.size() <= 5 * max_calls, "the array 'calls' has ",
-                      kinds.size(), " values, and not five for each of at most ", max_calls, " calls");
+  SUNDOG_IMPL_REQUIRE(kinds.size() % 5 == 0 && kinds.size() <= 5 * max_calls,
+                      "the array 'calls' has ", kinds.size(),
+                      " values, and not five for each of at most ", max_calls, " calls");
   for (std::size_t c = 0; c < kinds.size() / 5; ++c) {
     const int* kind = &kinds[5 * c];
     GridCall call;
@@ -239,8 +246,8 @@ GridRecording read_gridwl(std::istream& stream) {
   list.validate();
 
   file.matrix_size = sizes[6];
-  SUNDOG_IMPL_REQUIRE(file.matrix_size >= list.matrix_size(), "the blocks end at ", list.matrix_size(),
-                      ", but pab and hab have ", file.matrix_size, " values");
+  SUNDOG_IMPL_REQUIRE(file.matrix_size >= list.matrix_size(), "the blocks end at ",
+                      list.matrix_size(), ", but pab and hab have ", file.matrix_size, " values");
   take_calls(arrays, file);
   return file;
 }

@@ -42,7 +42,9 @@ class KeyedLines {
     }
   }
 
-  double real(std::size_t value) const { return where().real(words_[first_value_ + value], words_[0]); }
+  double real(std::size_t value) const {
+    return where().real(words_[first_value_ + value], words_[0]);
+  }
 
   int integer(std::size_t value, std::int64_t least, std::int64_t most) const {
     return int(where().integer(words_[first_value_ + value], words_[0], least, most));
@@ -107,7 +109,8 @@ std::vector<double> read_matrix(KeyedLines& lines, const char* key, const Matrix
                                 const MatrixWindow& wanted) {
   std::vector<double> values;
   for (int row = listed.first_row; row < listed.first_row + listed.rows; ++row) {
-    for (int column = listed.first_column; column < listed.first_column + listed.columns; ++column) {
+    for (int column = listed.first_column; column < listed.first_column + listed.columns;
+         ++column) {
       const double value = lines.read_real(key, {row, column});
       if (row >= wanted.first_row && row < wanted.first_row + wanted.rows &&
           column >= wanted.first_column && column < wanted.first_column + wanted.columns) {
@@ -142,7 +145,8 @@ std::vector<double> scaled(std::vector<double> values, double factor) {
 GridRecording read_task_file(const std::string& path) {
   KeyedLines lines(path);
   if (lines.next("#Grid task v10") != Words{"#Grid", "task", "v10"}) {
-    lines.where().fail("this is neither a .gridwl file nor a .task file, which starts with '#Grid task v10'");
+    lines.where().fail(
+        "this is neither a .gridwl file nor a .task file, which starts with '#Grid task v10'");
   }
   GridRecording file;
   GridTaskList& list = file.list;
@@ -173,9 +177,11 @@ GridRecording read_task_file(const std::string& path) {
   file.matrix_size = list.matrix_size();
 
   constexpr int widest = 100'000;
-  const MatrixWindow window{lines.read_integer("o1", 0, widest), lines.read_integer("o2", 0, widest),
-                            list.basis_sets[0].function_count, list.basis_sets[1].function_count};
-  const MatrixWindow whole{0, 0, lines.read_integer("n1", window.first_column + window.columns, widest),
+  const MatrixWindow window{lines.read_integer("o1", 0, widest),
+                            lines.read_integer("o2", 0, widest), list.basis_sets[0].function_count,
+                            list.basis_sets[1].function_count};
+  const MatrixWindow whole{0, 0,
+                           lines.read_integer("n1", window.first_column + window.columns, widest),
                            lines.read_integer("n2", window.first_row + window.rows, widest)};
   const std::vector<double> pab = read_matrix(lines, "pab", whole, window);
 
@@ -184,7 +190,8 @@ GridRecording read_task_file(const std::string& path) {
   collocate.func = func;
   collocate.pab = scaled(pab, scale / 2);
   collocate.grids = {read_grid(lines, list.levels[0])};
-  GridCall integrate{true, 0, func == 200, true, true, scaled(pab, 0.5), collocate.grids, {}, {}, {}};
+  GridCall integrate{true, 0,  func == 200, true, true, scaled(pab, 0.5), collocate.grids,
+                     {},   {}, {}};
   integrate.hab = read_matrix(lines, "hab", window, window);
   for (const Vector3& force : {lines.read_vector("force_a"), lines.read_vector("force_b")}) {
     integrate.forces.insert(integrate.forces.end(), force.begin(), force.end());

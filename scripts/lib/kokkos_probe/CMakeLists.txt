@@ -1,5 +1,5 @@
 # Builds only if the Kokkos that CMake finds is parallel and can go into a shared library.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.22)
 project(KokkosProbe CXX)
 set(CMAKE_CXX_EXTENSIONS OFF)
 

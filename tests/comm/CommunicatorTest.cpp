@@ -1,0 +1,64 @@
+#include <Sundog_Context.hpp>
+#include <impl/Sundog_Communicator.hpp>
+#include <impl/Sundog_Messages.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <support/Helpers.hpp>
+
+#include <cstdlib>
+#include <numeric>
+#include <vector>
+
+namespace Sundog::Test {
+namespace {
+
+TEST(Communicator, DeliversLettersToRanksThatDoNotExpectThem) {
+  const Impl::Communicator comm(MPI_COMM_WORLD);
+  for (unsigned round = 0; round < 10; ++round) {
+    Random random(round);  // the same on all ranks
+    Impl::Communicator::Letters outgoing;
+    Impl::Communicator::Letters expected;
+    for (int pair = 0; pair < comm.size() * comm.size(); ++pair) {
+      const std::vector<char> letter(random.integer(0, 9000), char(pair + round));
+      if (random.chance(0.5)) continue;
+      if (pair / comm.size() == comm.rank()) outgoing[pair % comm.size()] = letter;
+      if (pair % comm.size() == comm.rank()) expected[pair / comm.size()] = letter;
+    }
+    EXPECT_TRUE(comm.deliver(outgoing) == expected) << "round " << round;
+  }
+}
+
+TEST(Communicator, SharesOneRanksError) {
+  const Impl::Communicator comm(MPI_COMM_WORLD);
+  const auto fail_on_last = [&] {
+    SUNDOG_IMPL_REQUIRE(comm.rank() + 1 < comm.size(), "only the last");
+  };
+  EXPECT_THAT(error_of([&] { comm.together(fail_on_last); }), testing::StartsWith("only the last"));
+}
+
+TEST(Messages, SplitsWhatIsTooLongForOneCall) {
+  const Impl::Communicator comm(MPI_COMM_WORLD);
+  const int next = (comm.rank() + 1) % comm.size();
+  const int previous = (comm.rank() + comm.size() - 1) % comm.size();
+  const auto bytes_of = [](int rank) {
+    std::vector<char> bytes(100);
+    std::iota(bytes.begin(), bytes.end(), char(rank));
+    return bytes;
+  };
+  const std::vector<char> outbox = bytes_of(comm.rank());
+  std::vector<char> inbox(100);
+  Impl::Messages messages(7);
+  messages.receive(comm.handle(), 1, {{previous, 0, 100}}, inbox.data());
+  messages.send(comm.handle(), 1, {{next, 0, 100}}, outbox.data());
+  messages.wait();
+  EXPECT_EQ(inbox, bytes_of(previous));
+}
+
+TEST(Context, RefusesWhatItCannotDo) {
+  EXPECT_THAT(error_of([] { Context{MPI_COMM_NULL}.close(); }), HasSubstr("MPI_COMM_NULL"));
+  setenv("SUNDOG_TRANSPORT", "nvshmem", 1);
+  EXPECT_THAT(error_of([] { Context{MPI_COMM_WORLD}.close(); }), HasSubstr("'nvshmem'"));
+  unsetenv("SUNDOG_TRANSPORT");
+}
+
+}  // namespace
+}  // namespace Sundog::Test

@@ -1,0 +1,190 @@
+#include <Sundog_GromacsFiles.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <physics/bonded/RandomSystems.hpp>
+#include <support/Helpers.hpp>
+
+#include <string>
+#include <vector>
+
+namespace Sundog::Test {
+namespace {
+
+using testing::ElementsAre;
+
+class GromacsFiles : public testing::Test {
+ protected:
+  BondedTopology top(const std::string& text, const TopOptions& options = {}) const {
+    return read_top(folder.write("a.top", text), options);
+  }
+  GroFrame gro(const std::string& text) const { return read_gro(folder.write("a.gro", text)); }
+
+  /// A chain of atoms of the types A, B, C and D, with these tables before it and terms within it.
+  static std::string chain(const std::string& tables, const std::string& terms) {
+    std::string text = "[ defaults ]\n1 1 no 1 1\n[ atomtypes ]\n";
+    for (const char* name : {"A", "B", "C", "D"}) text += std::string(name) + " 12 0.5 A 1 1\n";
+    return text + tables + "\n[ moleculetype ]\nChain 3\n[ atoms ]\n" +
+           "1 A 1 R a 1\n2 B 1 R b 1\n3 C 1 R c 1\n4 D 1 R d 1\n" + terms +
+           "\n[ molecules ]\nChain 1\n";
+  }
+
+  /// The force constants that the dihedral 1-2-3-4 gets from these types.
+  std::vector<double> constants_from(const std::string& types,
+                                     const std::string& function = "9") const {
+    const InteractionList list =
+        top(chain("[ dihedraltypes ]\n" + types, "[ dihedrals ]\n1 2 3 4 " + function))
+            .molecule_types[0]
+            .lists.at(0);
+    std::vector<double> constants;
+    for (std::size_t i = 0; i < list.size(); ++i) {
+      constants.push_back(list.parameters[i * parameters_per_interaction(list.potential) + 1]);
+    }
+    return constants;
+  }
+
+  std::string top_error(const std::string& text) const {
+    return error_of([&] { top(text); });
+  }
+  std::string term_error(const std::string& terms) const { return top_error(chain("", terms)); }
+  std::string gro_error(const std::string& text) const {
+    return error_of([&] { gro(text); });
+  }
+
+  ScratchFolder folder;
+  std::string sampler_top = contents_of(source_path("tests/physics/bonded/sampler/topol.top"));
+  std::string sampler_gro = contents_of(source_path("tests/physics/bonded/sampler/conf.gro"));
+};
+
+TEST_F(GromacsFiles, GiveTheSameResultsHoweverTheyWereSaved) {
+  const auto results_of = [&](const std::string& top_text, const std::string& gro_text) {
+    const GroFrame frame = gro(gro_text);
+    return reference_bonded_forces(top(top_text), frame.positions, frame.box);
+  };
+  const BondedReference clean = results_of(sampler_top, sampler_gro);
+  const std::string mark = "\xEF\xBB\xBF";
+  for (const std::string& text :
+       {replaced(sampler_top, "\n", "\r\n"), mark + sampler_top, replaced(sampler_top, " ", "\t"),
+        replaced(sampler_top, "\n", "  \n\n"), sampler_top.substr(0, sampler_top.size() - 1),
+        "* a banner\n; \xc5ngstr\xf6m\n" + sampler_top,
+        replaced(sampler_top, "[ bonds ]", "[BONDS] ; why"),
+        replaced(sampler_top, "0.139 2.2e5", "0.139\\\n2.2e5"),
+        replaced(sampler_top, "Sampler 6", "SAMPLER 2\nsampler 4")}) {
+    EXPECT_TRUE(agree(results_of(text, sampler_gro), clean, 0));
+  }
+  for (const std::string& text :
+       {replaced(sampler_gro, "\n", "\r\n"), mark + sampler_gro, sampler_gro + sampler_gro,
+        sampler_gro.substr(sampler_gro.find('\n')), replaced(sampler_gro, "\n", " \n"),
+        sampler_gro.substr(0, sampler_gro.size() - 1)}) {
+    EXPECT_TRUE(agree(results_of(sampler_top, text), clean, 0));
+  }
+}
+
+TEST_F(GromacsFiles, DihedralTypesFollowGromacsRules) {
+  EXPECT_THAT(constants_from("X B C X 9 0 1 1\nD C B X 9 0 2 1\nX C B A 9 0 3 1"), ElementsAre(2));
+  EXPECT_THAT(constants_from("X B C X 9 0 1 1\nA B C D 9 0 2 1\nA B C D 9 0 3 2", "1"),
+              ElementsAre(2, 3));
+  EXPECT_THAT(constants_from("A B C D 9 0 2 1\nA A A A 9 0 5 1\nA B C D 9 0 2 1"), ElementsAre(2));
+  EXPECT_THAT(constants_from("A B C D 1 0 2 1\nD C B A 1 0 3 2"), ElementsAre(3));
+  EXPECT_THAT(constants_from("A B C D 9 0 0 1\nA B C D 9 0 4 2\nX B C X 9 0 1 1"), ElementsAre(4));
+  EXPECT_THAT(constants_from("C B 4 0 6 1\nA D 4 0 7 1", "4"), ElementsAre(6));
+  EXPECT_THAT(constants_from("C B 2 0 6\nA D 2 0 7", "2"), ElementsAre(7));
+  EXPECT_THAT(
+      error_of([&] { constants_from("A B C D 9 0 2 1\nA A A A 9 0 5 1\nA B C D 9 0 3 2"); }),
+      HasSubstr("adjacent"));
+}
+
+TEST_F(GromacsFiles, IncludesAndConditionsAreObeyed) {
+  folder.write("library/soft.itp",
+               "#define bond 0.1 stiffness ; the comment is part of it\n#define stiffness 5\n");
+  folder.write("choice.itp",
+               "#ifndef STIFF\n#include <soft.itp>\n#endif\n"
+               "#ifdef ABSENT\n#ifndef ABSENT\n#else\n#include \"nowhere\"\n#endif\n#endif\n");
+  const std::string text =
+      chain("#include \"choice.itp\"", "[ bonds ]\n1 2 1 bond\n; swallowed \\\n2 3 1 bond");
+  const auto parameters_with = [&](const TopOptions& options) {
+    return top(text, options).molecule_types[0].lists[0].parameters;
+  };
+  EXPECT_THAT(parameters_with({{folder.path() + "/library"}, {}}), ElementsAre(0.1, 5));
+  EXPECT_THAT(parameters_with({{}, {"STIFF", "bond=0.1 9"}}), ElementsAre(0.1, 9));
+  EXPECT_THAT(top_error(text), HasSubstr("choice.itp:2: cannot find 'soft.itp'"));
+  EXPECT_THAT(top_error("#include \"a.top\"\n"), HasSubstr("include loop"));
+  EXPECT_THAT(top_error("\n#ifdef A\n"), HasSubstr("a.top:2: the file ends before the #endif"));
+  EXPECT_THAT(top_error("#endif\n"), HasSubstr("no #ifdef"));
+  EXPECT_THAT(top_error("#if 1\n"), HasSubstr("'#if' is not supported"));
+
+  std::string doubling;
+  for (int n = 0; n < 40; ++n)
+    doubling += Impl::concatenate("#define m", n, " m", n + 1, " m", n + 1, '\n');
+  EXPECT_THAT(top_error(doubling + "m0\n"), HasSubstr("grows beyond"));
+}
+
+TEST_F(GromacsFiles, WhatSundogLacksIsAnErrorOnlyInAMoleculeThatIsUsed) {
+  const std::string terms = "[ bonds ]\n1 2 3 0.1 400 20\n[ position_restraints ]\n1 1 9 9 9";
+  EXPECT_THAT(term_error(terms), AllOf(HasSubstr("a.top:17: molecule 'Chain' needs Morse"),
+                                       HasSubstr("'position_restraints'")));
+  EXPECT_EQ(top(replaced(chain("", terms), "Chain 1", "Chain 0")).atom_count(), 0);
+  EXPECT_THAT(term_error("[ bonds ]\n1 2 1 0.1 5 0.2 5"), HasSubstr("free-energy"));
+  EXPECT_THAT(term_error("5 A 1 R e 1 0.5 12 A 0 12\n[ pairs ]\n1 5 1 1 1"),
+              HasSubstr("free-energy"));
+  EXPECT_EQ(
+      top(chain("", "[ bonds ]\n1 2 1 0.1 5 0.1 5\n[ settles ]\n1 1 0.1 0.16")).interaction_count(),
+      1);
+  EXPECT_THAT(top_error(chain("", "") + "[ intermolecular_interactions ]\n"),
+              HasSubstr("'intermolecular_interactions'"));
+  EXPECT_THAT(top_error("#define _FF_AMBER_LEAP_ATOM_REORDERING\n" + chain("", "")),
+              HasSubstr("REORDERING"));
+}
+
+TEST_F(GromacsFiles, ABadTopologyNamesTheLineAndTheCause) {
+  EXPECT_THAT(term_error("[ bonds ]\n1 5 1 0.1 5"),
+              HasSubstr("a.top:17: an atom number must be a whole number from 1 to 4"));
+  EXPECT_THAT(term_error("[ angles ]\n1 2 1 1 100 5"), HasSubstr("atom 1 is repeated"));
+  EXPECT_THAT(term_error("[ bonds ]\n1 2 1 gb_21"),
+              HasSubstr("'gb_21' is neither a finite number nor a defined macro"));
+  EXPECT_THAT(term_error("[ bonds ]\n1 2 1 0.1"), HasSubstr("expected 2 parameters"));
+  EXPECT_THAT(term_error("[ bonds ]\n1 2"), HasSubstr("matches the types 'A' 'B'"));
+  EXPECT_THAT(term_error("[ pairs ]\n1 4"), HasSubstr("gen-pairs is off"));
+  EXPECT_THAT(term_error("[ dihedrals ]\n1 2 3 4 1 0 1 1.5"), HasSubstr("multiplicity 1.5"));
+  EXPECT_THAT(term_error("6 A 1 R e 1"), HasSubstr("expected atom number 5"));
+  EXPECT_THAT(top_error(replaced(chain("", ""), "Chain 1", "Chain 400000000")),
+              HasSubstr("1600000000 atoms"));
+  EXPECT_THAT(top_error(sampler_top.substr(0, sampler_top.find("[ system ]"))),
+              HasSubstr("cut off"));
+  EXPECT_THAT(top_error(sampler_gro), HasSubstr("not a GROMACS topology"));
+}
+
+TEST_F(GromacsFiles, CoordinatesAreReadByColumn) {
+  const GroFrame frame =
+      gro("t\n1\n99999WATER  OW199999-100.125-200.2501000.500  0.1000  0.2000  0.3000\n3 4 5 0 0 1 "
+          "0 2 -2\n");
+  EXPECT_THAT(frame.positions, ElementsAre(Vector3{-100.125, -200.25, 1000.5}));
+  EXPECT_EQ(frame.box.vectors, (Matrix3{{{3, 0, 0}, {1, 4, 0}, {2, -2, 5}}}));
+  EXPECT_THAT(gro("t\n0\n3 3 0\n").box.periodic, ElementsAre(true, true, false));
+}
+
+TEST_F(GromacsFiles, BadCoordinatesNameTheLineAndTheCause) {
+  const std::string atom = "    1SOL     OW    1   0.126   1.624   1.679\n";
+  EXPECT_THAT(gro_error("t\n400000000\n" + atom), HasSubstr("a.gro:3: the file ends before"));
+  EXPECT_THAT(gro_error("t\n2\n" + atom + "2 2 2\n"),
+              HasSubstr("a.gro:4: an atom's line needs 44 columns"));
+  EXPECT_THAT(gro_error("t\n1\n" + atom + atom), HasSubstr("a.gro:4: expected the box"));
+  EXPECT_THAT(gro_error("t\n1\n " + atom + "2 2 2\n"), HasSubstr("must fill columns 21 to 44"));
+  EXPECT_THAT(gro_error("t\n1\n" + replaced(atom, "1.679", "  nan") + "2 2 2\n"),
+              HasSubstr("'nan'"));
+  EXPECT_THAT(gro_error("t\n1\n" + atom + "2 -2 2\n"), HasSubstr("a.gro:4: box vector b"));
+  EXPECT_THAT(gro_error(sampler_top), HasSubstr("a.gro:2: the number of atoms"));
+}
+
+TEST_F(GromacsFiles, DamagedFilesAreReadOrRefusedByName) {
+  Random random(1);
+  const auto fine_or_named = [](const char* name) {
+    return testing::AnyOf("(nothing was thrown)", HasSubstr(name));
+  };
+  for (int round = 0; round < fuzz_rounds(500); ++round) {
+    EXPECT_THAT(error_of([&] { top(damaged(sampler_top, random)).validate(); }),
+                fine_or_named("a.top"));
+    EXPECT_THAT(gro_error(damaged(sampler_gro, random)), fine_or_named("a.gro"));
+  }
+}
+
+}  // namespace
+}  // namespace Sundog::Test

@@ -1,0 +1,151 @@
+#include <impl/Sundog_GridEngine.hpp>
+#include <impl/Sundog_TileCollocate.hpp>
+#include <impl/Sundog_TileIntegrate.hpp>
+#include <impl/Sundog_TileMapper.hpp>
+#include <physics/grid/RandomLists.hpp>
+#include <support/GridRunner.hpp>
+#include <support/Views.hpp>
+
+#include <memory>
+#include <string>
+
+namespace Sundog::Test {
+namespace {
+
+struct GpuShapeOnHost : Impl::GridEngine<HostExec> {
+  GpuShapeOnHost(const HostExec& exec, const GridTaskList& list)
+      : GridEngine(exec, std::make_unique<Impl::TileMapper<HostExec>>()) {
+    rebuild(exec, list);
+  }
+};
+
+template <class Runner>
+class GridKernel : public testing::Test {
+ protected:
+  static void expect_reference_results(const GridRecording& file) {
+    Runner runner(file.list, file.matrix_size);
+    const GridCall collocate = Tools::with_inputs(file, collocate_call());
+    EXPECT_TRUE(agree(runner.run(collocate), Tools::by_reference(file.list, collocate)));
+    GridCall expected = Tools::by_reference(file.list, Tools::with_inputs(file, integrate_call()));
+    for (int derivatives = 2; derivatives >= 0; --derivatives) {
+      expected.with_forces = derivatives > 0;
+      expected.with_virial = derivatives > 1;
+      EXPECT_TRUE(agree(runner.run(expected), expected));
+    }
+  }
+
+  static void expect_reference_results(int seeds, ListRecipe recipe) {
+    for (int seed = 0; seed < seeds; ++seed) {
+      SCOPED_TRACE("seed " + std::to_string(seed));
+      recipe.orthorhombic = seed % 2 == 0;
+      expect_reference_results(random_list(seed, recipe));
+    }
+  }
+};
+using Runners = testing::Types<Tools::GridRunner<>, Tools::GridRunner<HostExec, GpuShapeOnHost>>;
+TYPED_TEST_SUITE(GridKernel, Runners, );
+
+TYPED_TEST(GridKernel, MatchesCp2k) {
+  for (const std::string name : {"orthorhombic", "triclinic"}) {
+    const GridRecording file =
+        read_grid_file(source_path("examples/inputs/methanol/" + name + ".gridwl"));
+    TypeParam runner(file.list, file.matrix_size);
+    ASSERT_EQ(file.calls.size(), 3U);
+    for (const GridCall& call : file.calls)
+      EXPECT_TRUE(agree(runner.run(Tools::with_inputs(file, call)), call)) << name;
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceForEveryPairOfShells) {
+  this->expect_reference_results(12, {true, 24});
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceForSteepGaussians) {
+  this->expect_reference_results(12, {true, 24, 3, 1, 25});
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceForSpheresManyCellsWide) {
+  this->expect_reference_results(2, {true, 3, 1, 0.02, 0.04});
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceOnEitherSideOfTheWidestFastSphere) {
+  for (const double steps : {62.5, 63.5}) {
+    GridRecording file = random_list(1, {true, 1, 0, 0.02, 0.03});
+    file.list.levels[0] = GridLevel::whole({{{5, 0, 0}, {0, 9, 0}, {0, 0, 9}}}, {25, 5, 6});
+    file.list.tasks[0].level = 0;
+    file.list.tasks[0].radius = steps * 0.2;
+    this->expect_reference_results(file);
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceForRadiiFarBeyondTheGaussian) {
+  for (const bool orthorhombic : {true, false}) {
+    GridRecording file = random_list(2, {orthorhombic, 3, 1, 5, 9});
+    for (GridTask& task : file.list.tasks) task.radius = 8;
+    this->expect_reference_results(file);
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceOnSlabsWithBorderMasks) {
+  for (unsigned seed = 0; seed < 4; ++seed) {
+    GridRecording file = random_list(seed, {seed % 2 == 0, 12, 2});
+    GridLevel& slab = file.list.levels[0];
+    slab.local_points = {9, 9, 12};
+    slab.border = {2, 0, 3};
+    slab.shift = {-2, 0, 4};
+    Random random(seed);
+    for (GridTask& task : file.list.tasks)
+      task.border_mask = random.integer(file.list.orthorhombic ? 1 : 0, 63);
+    this->expect_reference_results(file);
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceWhereBlocksShareTheirPlace) {
+  GridRecording file = random_list(5, {true, 40, 1});
+  file.list.block_offsets.assign(9, 3);
+  file.matrix_size = file.list.matrix_size();
+  this->expect_reference_results(file);
+}
+
+TYPED_TEST(GridKernel, AnEmptyListClearsItsOutputs) {
+  GridRecording file = random_list(1, {true, 0});
+  file.matrix_size = 5;
+  this->expect_reference_results(file);
+}
+
+TYPED_TEST(GridKernel, CollocateAndIntegrateAreAdjointOnLongLists) {
+  for (const bool orthorhombic : {true, false}) {
+    const GridRecording file = random_list(7, {orthorhombic, 3000});
+    TypeParam runner(file.list, file.matrix_size);
+    const GridCall density = runner.run(Tools::with_inputs(file, collocate_call()));
+    GridCall matrix = runner.run(Tools::with_inputs(file, integrate_call()));
+    EXPECT_LT(Tools::adjoint_error(density, matrix, Tools::matrix_weights(file)).relative, 1e-13);
+    matrix.hab[0] += 1e-6;
+    EXPECT_FALSE(Tools::adjoint_error(density, matrix, Tools::matrix_weights(file)).passed());
+  }
+}
+
+TEST(GridReference, ForcesAreTheGradientOfTheEnergy) {
+  GridRecording file = random_list(3, {false, 4, 2, 1, 2});
+  for (GridTask& task : file.list.tasks) task.radius = 4.5;  // no point at the edge counts
+  const GridCall call =
+      Tools::by_reference(file.list, Tools::with_inputs(file, integrate_call(true)));
+  const std::vector<double> weights = Tools::matrix_weights(file);
+  const auto energy = [&](int atom, int axis, double step) {
+    GridTaskList moved = file.list;
+    moved.positions[atom][axis] += step;
+    for (GridTask& task : moved.tasks)
+      task.rab[axis] += step * (int(task.atom_b == atom) - int(task.atom_a == atom));
+    const std::vector<double> hab = Tools::by_reference(moved, call).hab;
+    double sum = 0;
+    for (std::size_t i = 0; i < hab.size(); ++i) sum += weights[i] * call.pab[i] * hab[i];
+    return sum;
+  };
+  for (int atom = 0; atom < 3; ++atom) {
+    const double slope = (energy(atom, atom, 1e-5) - energy(atom, atom, -1e-5)) / 2e-5;
+    EXPECT_NEAR(call.forces[3 * atom + atom], slope, 1e-7 * std::abs(slope));
+  }
+}
+
+}  // namespace
+}  // namespace Sundog::Test

@@ -1,0 +1,173 @@
+#include <Sundog_GridPlan.hpp>
+#include <physics/grid/RandomLists.hpp>
+#include <support/GridRunner.hpp>
+#include <support/ToolHooks.hpp>
+#include <support/Views.hpp>
+
+#include <cmath>
+#include <utility>
+
+namespace Sundog::Test {
+namespace {
+
+/// A list with one level of 12 x 9 x 17 points.
+class GridPlanTest : public testing::Test {
+ protected:
+  static GridRecording one_level(unsigned seed, const ListRecipe& recipe) {
+    GridRecording made = random_list(seed, recipe);
+    made.list.levels.resize(1);
+    for (GridTask& task : made.list.tasks) task.level = 0;
+    made.matrix_size = 1400;
+    return made;
+  }
+
+  void expect_density_of(const GridTaskList& list) {
+    plan.collocate(exec, pab, {grid});
+    GridCall got = density;
+    got.grids = {to_host(grid)};
+    EXPECT_TRUE(agree(got, Tools::by_reference(list, density)));
+  }
+
+  std::string error_of_spoiled(const std::function<void(GridTaskList&, GridTask&)>& spoil) {
+    GridTaskList list = file.list;
+    spoil(list, list.tasks[3]);
+    return error_of([&] { plan.rebuild(exec, list); });
+  }
+
+  static constexpr int points = 12 * 9 * 17;
+  Exec exec;
+  GridRecording file = one_level(1, {true, 10, 2});
+  GridCall density = Tools::with_inputs(file, collocate_call());
+  GridPlan<> plan{exec, file.list};
+  Kokkos::View<double*> pab = to_device(density.pab);
+  Kokkos::View<double*> hab = to_device(std::vector<double>(1400, 7));
+  Kokkos::View<double*> grid = to_device(std::vector<double>(points, 7));
+  Kokkos::View<double**> forces{"forces", 3, 3}, virial{"virial", 3, 3};
+};
+
+TEST_F(GridPlanTest, TakesViewsInAnyLayout) {
+  const auto spaced = [](const std::vector<double>& values) {
+    std::vector<double> every_other(2 * values.size(), 7);
+    for (std::size_t i = 0; i < values.size(); ++i) every_other[2 * i] = values[i];
+    return every_other;
+  };
+  const auto near = [](const std::vector<double>& values) {
+    return testing::Pointwise(testing::DoubleNear(1e-12), values);
+  };
+  const HostGrids expected = Tools::by_reference(file.list, density).grids;
+  std::vector<double> z_fastest(points);
+  for (int i = 0; i < points; ++i)
+    z_fastest[(i % 12 * 9 + i / 12 % 9) * 17 + i / 108] = expected[0][i];
+
+  const auto pab_storage = to_device(spaced(density.pab));
+  const auto grid_storage = to_device(spaced(to_host(grid)));
+  const Field strided_pab = strided<const double*>(pab_storage, 1400, 2);
+  const Field strided_grid = strided<double***>(grid_storage, 12, 2 * 9 * 17, 9, 2 * 17, 17, 2);
+  plan.collocate(exec, strided_pab, {strided_grid});
+  EXPECT_THAT(to_host(grid_storage), near(spaced(z_fastest)));
+
+  const auto hab_storage = to_device(spaced(to_host(hab)));
+  const auto force_storage = to_device(std::vector<double>(18, 7));
+  plan.integrate(exec, {strided_grid}, strided<double*>(hab_storage, 1400, 2),
+                 {strided_pab, strided<double**>(force_storage, 3, 2, 3, 6), {}});
+  const GridIntegrals integrals = reference_integrate(file.list, expected, density.pab);
+  std::vector<double> by_column(9);
+  for (int i = 0; i < 9; ++i) by_column[i] = integrals.forces[i % 3][i / 3];
+  EXPECT_THAT(to_host(hab_storage), near(spaced(integrals.hab)));
+  EXPECT_THAT(to_host(force_storage), near(spaced(by_column)));
+}
+
+TEST_F(GridPlanTest, CollocateCanAdd) {
+  plan.collocate(exec, pab, {grid}, {true});
+  std::vector<double> expected = Tools::by_reference(file.list, density).grids[0];
+  for (double& value : expected) value += 7;
+  EXPECT_THAT(to_host(grid), testing::Pointwise(testing::DoubleNear(1e-12), expected));
+}
+
+TEST_F(GridPlanTest, IsRebuiltInPlaceForOtherLists) {
+  for (const ListRecipe& recipe :
+       {ListRecipe{false, 20, 3}, ListRecipe{true, 0}, ListRecipe{true, 3, 0, 5, 30}}) {
+    const GridTaskList list = one_level(2, recipe).list;
+    plan.rebuild(exec, list);
+    expect_density_of(list);
+  }
+}
+
+TEST_F(GridPlanTest, AWarmPlanAllocatesNothing) {
+  const auto step = [&] {
+    plan.rebuild(exec, file.list);
+    plan.collocate(exec, pab, {grid});
+    plan.integrate(exec, {grid}, hab);
+    plan.integrate(exec, {grid}, hab, {pab, forces, virial});
+  };
+  step();
+  const KokkosEvents events = events_during(step);
+  EXPECT_THAT(events.allocations, testing::IsEmpty());
+  EXPECT_THAT(events.launches, testing::Contains("Sundog::GridPlan::transform"));
+}
+
+TEST_F(GridPlanTest, MisuseThrowsBeforeAnyOutputIsTouched) {
+  const Kokkos::View<double*> few("few", 3);
+  EXPECT_THAT(error_of([&] {
+                plan.collocate(exec, pab, {grid, grid});
+              }),
+              HasSubstr("2 grids for 1 levels"));
+  EXPECT_THAT(error_of([&] { plan.collocate(exec, few, {grid}); }),
+              HasSubstr("pab is 3 of double"));
+  EXPECT_THAT(
+      error_of([&] { plan.collocate(exec, pab, {Kokkos::View<double***>("zyx", 17, 9, 12)}); }),
+      HasSubstr("is 17 x 9 x 12 of double, but must be 12 x 9 x 17 or 1836"));
+  EXPECT_THAT(error_of([&] { plan.collocate(exec, pab, {Kokkos::View<const double*>(grid)}); }),
+              HasSubstr("const"));
+  EXPECT_THAT(error_of([&] {
+                plan.integrate(exec, {grid}, hab, {{}, forces, {}});
+              }),
+              HasSubstr("pab is missing"));
+  EXPECT_THAT(error_of([&] {
+                plan.integrate(exec, {grid}, hab, {pab, {}, virial});
+              }),
+              HasSubstr("forces is missing"));
+  EXPECT_THAT(error_of([&] {
+                plan.integrate(exec, {grid}, hab, {pab, forces, few});
+              }),
+              HasSubstr("virial is 3 of"));
+  EXPECT_THAT(to_host(grid), testing::Each(7));
+  EXPECT_THAT(to_host(hab), testing::Each(7));
+}
+
+TEST_F(GridPlanTest, ABadListIsNamedAndLeavesThePlanAsItWas) {
+  using L = GridTaskList;
+  using T = GridTask;
+  EXPECT_THAT(error_of_spoiled([](L&, T& t) { t.level = 1; }), HasSubstr("task 3: level is 1"));
+  EXPECT_THAT(error_of_spoiled([](L&, T& t) { t.atom_b = -1; }), HasSubstr("task 3: atom_b is -1"));
+  EXPECT_THAT(error_of_spoiled([](L&, T& t) { t.primitive_a = 3; }),
+              HasSubstr("task 3: primitive_a is 3"));
+  EXPECT_THAT(error_of_spoiled([](L&, T& t) { t.radius = -1; }),
+              HasSubstr("task 3: the radius is -1"));
+  EXPECT_THAT(error_of_spoiled([](L&, T& t) { t.radius = 1e9; }), HasSubstr("the limit is 512"));
+  EXPECT_THAT(error_of_spoiled([](L&, T& t) { t.rab[2] = NAN; }),
+              HasSubstr("task 3: its atoms lie nan"));
+  EXPECT_THAT(error_of_spoiled([](L& l, T&) { l.levels[0].local_points[1] = 2; }),
+              HasSubstr("leaves a slab of 2"));
+  EXPECT_THAT(error_of_spoiled([](L& l, T&) { l.levels[0].steps[0][0] *= 2; }),
+              HasSubstr("dh_inv"));
+  EXPECT_THAT(error_of_spoiled([](L& l, T&) { l.levels = one_level(1, {false}).list.levels; }),
+              HasSubstr("marked orthorhombic"));
+  EXPECT_THAT(error_of_spoiled([](L& l, T&) { l.basis_sets[1].sets[0].coefficients.pop_back(); }),
+              HasSubstr("basis 1, set 0"));
+  EXPECT_THAT(error_of_spoiled([](L& l, T&) {
+                l = random_list(1, {true, 20, 4}).list;
+              }),
+              HasSubstr("l = 4"));
+  expect_density_of(file.list);
+}
+
+TEST(GridPlan, RunsOnTheHostInEveryBuild) {
+  const GridRecording file = random_list(4, {false, 10});
+  const GridCall call = Tools::with_inputs(file, integrate_call(true, true));
+  EXPECT_TRUE(agree(Tools::GridRunner<HostExec>(file.list, file.matrix_size).run(call),
+                    Tools::by_reference(file.list, call)));
+}
+
+}  // namespace
+}  // namespace Sundog::Test

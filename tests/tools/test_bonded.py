@@ -1,0 +1,81 @@
+import os
+import shutil
+
+from command import ROOT, CommandTest
+
+PEPTIDE = ROOT / "examples/inputs/peptide"
+SAMPLER = ROOT / "tests/physics/bonded/sampler"
+TOP, GRO = PEPTIDE / "topol.top", PEPTIDE / "conf.gro"
+
+
+class BondedCommand(CommandTest):
+    def test_the_shipped_systems_match_gromacs(self):
+        for folder in (PEPTIDE, SAMPLER):
+            names = ("topol.top", "conf.gro", "reference.txt", "forces.txt")
+            self.assert_matches_gromacs(*(folder / name for name in names))
+
+    def test_replicas_multiply_counts_and_energies(self):
+        one = self.report("bonded", TOP, GRO)
+        many = self.report("bonded", TOP, GRO, "--replicate", 2, 1, 3)
+        self.assertEqual(many["ranks"], [{"home_atoms": 6 * 162, "interactions": 6 * 1351}])
+        self.assertAlmostEqual(many["potential"], 6 * one["potential"], places=7)
+        self.assertEqual(many["dvdl"], 0)
+        self.assertEqual(many["seconds"].keys(), {"plan", "forces", "forces_energy_virial"})
+
+    def test_results_do_not_depend_on_the_thread_count(self):
+        results = []
+        for threads in ("1", "3"):
+            forces = self.scratch / threads
+            options = ["--replicate", 4, 4, 4, "--precision", "float", "--forces", forces]
+            report = self.report(
+                "bonded", TOP, GRO, *options, environment={"OMP_NUM_THREADS": threads}
+            )
+            results.append((report["terms"], report["virial"], forces.read_text()))
+        self.assertEqual(results[0], results[1])
+
+    def test_an_altered_expectation_exits_with_1(self):
+        for option, name, old, new in [
+            ("--expect", "reference.txt", "term Bond 166 214.3", "term Bond 166 214.4"),
+            ("--expect", "reference.txt", "term Bond 166", "term Bond 167"),
+            ("--expect", "reference.txt", "virial 350.76", "virial 350.77"),
+            ("--expect-forces", "forces.txt", "\n", "e-1\n"),
+        ]:
+            self.run_command("bonded", TOP, GRO, option, PEPTIDE / name)
+            altered = self.scratch / name
+            altered.write_text((PEPTIDE / name).read_text().replace(old, new, 1))
+            self.assertFalse(self.report("bonded", TOP, GRO, option, altered, status=1)["passed"])
+
+    def test_forces_that_are_only_rounding_pass_the_check(self):
+        top, gro = self.scratch / "rest.top", self.scratch / "rest.gro"
+        top.write_text(
+            "[defaults]\n1 1\n[atomtypes]\nA 1 0 A 0 0\n[moleculetype]\nM 1\n[atoms]\n"
+            "1 A 1 R A 1\n2 A 1 R A 1\n[bonds]\n1 2 1 0.13 3e5\n[molecules]\nM 1\n"
+        )
+        gro.write_text(
+            "at rest\n2\n    1R        A    1   1.100   0.700   0.300\n"
+            "    1R        A    2   1.130   0.740   0.420\n3 3 3\n"
+        )
+        for precision in ("float", "double"):
+            self.assertTrue(self.report("bonded", top, gro, "--precision", precision)["passed"])
+
+    def test_a_file_name_stays_text_in_json(self):
+        name = self.scratch / os.fsdecode(b'a"b\\\n\xff.top')
+        shutil.copy(TOP, name)
+        self.assertTrue(self.report("bonded", name, GRO)["top"].endswith('a"b\\\n\ufffd.top'))
+
+    def test_bad_input_is_refused_and_writes_nothing(self):
+        forces = self.scratch / "forces.txt"
+        forces.write_text("earlier")
+        for cause, *arguments in [
+            ("not a GROMACS topology", GRO, TOP),
+            ("there are 42 atoms", TOP, SAMPLER / "conf.gro"),
+            ("cannot open", TOP, "absent.gro"),
+            ("free-energy", TOP, GRO, "--lambda", 0.5),
+            ("position restraints", TOP, GRO, "--restraints", GRO),
+            ("the limit is", TOP, GRO, "--replicate", 999, 999, 999),
+            ("--precision", TOP, GRO, "--precision", "half"),
+            ("overwrite an input", TOP, GRO, "--expect-forces", forces),
+        ]:
+            self.assert_refused(cause, "bonded", *arguments, "--forces", forces)
+        self.assert_refused("cannot write", "bonded", TOP, GRO, "--forces", self.scratch / "a/b")
+        self.assertEqual([path.read_text() for path in self.scratch.iterdir()], ["earlier"])

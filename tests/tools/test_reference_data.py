@@ -1,0 +1,68 @@
+"""Other people's systems and task lists, in the folder that SUNDOG_REFERENCE_DATA names."""
+
+import lzma
+import os
+import tarfile
+import unittest
+from pathlib import Path
+
+from command import CommandTest
+
+DATA = Path(os.environ.get("SUNDOG_REFERENCE_DATA", ""))
+
+
+@unittest.skipUnless(os.environ.get("SUNDOG_REFERENCE_DATA"), "SUNDOG_REFERENCE_DATA is not set")
+class ReferenceData(CommandTest):
+    def unpack(self, folder):
+        target = self.scratch / folder
+        target.mkdir(parents=True)
+        for path in (DATA / folder).iterdir():
+            if path.name.endswith(".tar.xz"):
+                with tarfile.open(path) as archive:
+                    archive.extractall(target)
+            elif path.suffix == ".xz":
+                (target / path.stem).write_bytes(lzma.decompress(path.read_bytes()))
+            else:
+                (target / path.name).write_bytes(path.read_bytes())
+        return target
+
+    def test_systems_of_the_eight_potentials_match_gromacs(self):
+        for name, variants in [
+            ("amber99sb_lysozyme", [""]),
+            ("berger_dppc", [""]),
+            ("gaff_hostguest", [""]),
+            ("opls_fkbp", ["", "_FLEXIBLE"]),
+        ]:
+            folder = self.unpack(f"bonded/systems/{name}")
+            for variant in variants:
+                with self.subTest(name + variant):
+                    results = [folder / f"{kind}{variant}.txt" for kind in ("reference", "forces")]
+                    rest = [folder / "conf.gro", *results]
+                    self.assert_matches_gromacs(folder / f"topol{variant}.top", *rest)
+                    if (folder / "raw").exists():
+                        defines = ["-D", variant[1:]] if variant else []
+                        self.assert_matches_gromacs(folder / "raw/topol.top", *rest, *defines)
+
+    def test_other_systems_name_what_they_need(self):
+        for name, cause in [
+            ("charmm27_rnase", "CMAP"),
+            ("gromos54a7_cspa", "G96Bond"),
+            ("martini3_ubq_peg", "Restr_Angles"),
+            ("synthetic_sampler", "Morse"),
+        ]:
+            folder = self.unpack(f"bonded/systems/{name}")
+            self.assert_refused(cause, "bonded", folder / "topol.top", folder / "conf.gro")
+
+    def test_task_lists_match_cp2k_or_name_what_they_need(self):
+        paths = [*(DATA / "grid/captures").glob("*.gridwl")]
+        paths += self.unpack("grid/sample_tasks").rglob("*.task")
+        self.assertEqual(len(paths), 19)
+        for path in paths:
+            with self.subTest(path.name):
+                if "tau" in path.name:
+                    self.assert_refused("func 200", "grid", path)
+                elif "l0505" in path.name:
+                    self.assert_refused("l = 5", "grid", path)
+                else:
+                    calls = self.report("grid", path, "--repeat", 1)["calls"]
+                    self.assertTrue(all(call["recorded"] for call in calls))
