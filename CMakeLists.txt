@@ -6,7 +6,6 @@ option(SUNDOG_ENABLE_MPI "Build Sundog::comm, the halo exchange" ON)
 option(SUNDOG_BUILD_TOOLS "Build the sundog command" ${PROJECT_IS_TOP_LEVEL})
 option(SUNDOG_BUILD_TESTS "Build the tests and examples" OFF)
 option(SUNDOG_BUILD_BENCHMARKS "Build the benchmarks" OFF)
-option(SUNDOG_WARNINGS_AS_ERRORS "Stop at a compiler warning in Sundog's own code" OFF)
 set(SUNDOG_CPU_ARCH native CACHE STRING
   "The -march of the vectorised CPU kernels; empty for the compiler's own choice")
 

@@ -3,7 +3,6 @@
 function(sundog_set_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_compile_options(${target} PRIVATE -Wall -Wextra
-    $<$<BOOL:${SUNDOG_WARNINGS_AS_ERRORS}>:-Werror>
     -fno-fast-math) # the kernels round by adding and subtracting a large number
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endfunction()

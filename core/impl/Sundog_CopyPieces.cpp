@@ -14,9 +14,9 @@ struct Loop {
 
 /// The copy as three or more loops over words, innermost first, with contiguous loops merged.
 std::vector<Loop> loops_of(const BoxCopy& copy, int word_bytes, FieldEnd field_end) {
-  std::vector<Loop> loops;
+  std::vector<Loop> loops(copy.rank);
   for (int d = 0; d < copy.rank; ++d) {
-    loops.push_back({copy.extents[d], copy.source.strides[d], copy.target.strides[d]});
+    loops[d] = {copy.extents[d], copy.source.strides[d], copy.target.strides[d]};
   }
   const auto stride = field_end == FieldEnd::source ? &Loop::source_stride : &Loop::target_stride;
   std::stable_sort(loops.begin(), loops.end(),

@@ -27,7 +27,7 @@ inline std::string with_unit(double seconds) {
 }
 
 /// The same findings for a person and for a program.
-struct Report {
+struct Report {  // NOLINT(bugprone-exception-escape): destroying a Json may allocate
   Json json;
   std::string text;
 

@@ -26,9 +26,7 @@ RankGrid rank_grid_for(const HaloProblem& problem, int rank_count) {
 }
 
 Array allocate(const Context& context, const HaloProblem& problem) {
-  const auto extent = [&](int axis) {
-    return std::size_t(problem.size[axis] + 2 * problem.ghosts);
-  };
+  const auto extent = [&](int axis) { return problem.size[axis] + 2 * problem.ghosts; };
   const auto label = Kokkos::view_alloc(Kokkos::WithoutInitializing, "Sundog::Tools::field");
   Array field;
   context.impl_communicator()->together([&] {

@@ -68,7 +68,7 @@ TYPED_TEST(BondedKernel, CopiesOfASplitMoleculeAddUp) {
   for (double& energy : expected.energies) energy *= 24;
   for (Vector3& row : expected.virial) row = {24 * row[0], 24 * row[1], 24 * row[2]};
   for (std::size_t atom = one.positions.size(); atom < many.positions.size(); ++atom) {
-    expected.forces.push_back(Vector3(expected.forces[atom - one.positions.size()]));
+    expected.forces.push_back(expected.forces[atom - one.positions.size()]);
   }
   EXPECT_TRUE(agree(this->evaluate(many), expected, 1e-10));
   EXPECT_TRUE(agree(this->template evaluate<float>(many), expected, 3e-4));
