@@ -85,8 +85,8 @@ std::int64_t SourceLine::integer(std::string_view word, std::string_view meaning
   return *value;
 }
 
-LineReader::LineReader(std::string path)
-    : path_(std::move(path)), stream_(open_input(path_)), line_(max_line_bytes + 1) {}
+LineReader::LineReader(std::string path, std::ifstream stream)
+    : path_(std::move(path)), stream_(std::move(stream)), line_(max_line_bytes + 1) {}
 
 std::optional<std::string_view> LineReader::next() {
   stream_.getline(line_.data(), std::streamsize(line_.size()));

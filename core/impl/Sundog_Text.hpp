@@ -53,7 +53,8 @@ class LineReader {
  public:
   static constexpr std::size_t max_line_bytes = 1 << 20;
 
-  explicit LineReader(std::string path);
+  explicit LineReader(const std::string& path) : LineReader(path, open_input(path)) {}
+  LineReader(std::string path, std::ifstream stream);
 
   /// The line lasts until the next call. Nothing at the end of the file.
   std::optional<std::string_view> next();

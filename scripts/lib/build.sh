@@ -13,12 +13,12 @@ build_jobs() {
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$((by_memory < $(nproc) ? by_memory : $(nproc)))}"
 }
 
-# configure [CMAKE OPTION...]: Kokkos is chosen once, when build/ is new.
+# configure [CMAKE OPTION...]: Kokkos is chosen when build/ is new, or its Kokkos is gone.
 configure() {
   need_packages g++ cmake ninja-build libopenmpi-dev openmpi-bin libcli11-dev nlohmann-json3-dev \
     xz-utils
   local chosen options=()
-  if [[ ! -e build/build.ninja ]]; then
+  if [[ ! -e build/build.ninja || ! -d $(sed -n 's/^Kokkos_DIR:.*=//p' build/CMakeCache.txt) ]]; then
     rm -f build/CMakeCache.txt
     chosen=$(kokkos_options) || exit
     [[ -z $chosen ]] || mapfile -t options <<<"$chosen"

@@ -1,5 +1,6 @@
 import os
 import shutil
+import subprocess
 
 from command import ROOT, CommandTest
 
@@ -58,6 +59,23 @@ class BondedCommand(CommandTest):
         for precision in ("float", "double"):
             self.assertTrue(self.report("bonded", top, gro, "--precision", precision)["passed"])
 
+    def test_the_cost_of_rounding_positions_to_float_is_reported(self):
+        options = ["--replicate", 200, 1, 1, "--precision", "float"]
+        errors = self.report("bonded", TOP, GRO, *options)["errors"]
+        self.assertLess(errors["reference"]["forces"], 3e-4)
+        self.assertGreater(errors["with_rounding"]["forces"], 1e-3)
+
+    def test_forces_can_be_appended_to_a_log(self):
+        log = self.scratch / "log"
+        log.write_text("earlier\n")
+        with log.open("a") as stream:
+            command = [os.environ["SUNDOG"], "bonded", TOP, GRO, "--forces", "/dev/stdout"]
+            subprocess.run(command, stdout=stream, check=True)
+        lines = log.read_text().splitlines()
+        self.assertEqual(
+            (lines[0], lines[163][:6], lines[-1][-6:]), ("earlier", "system", "passed")
+        )
+
     def test_a_file_name_stays_text_in_json(self):
         name = self.scratch / os.fsdecode(b'a"b\\\n\xff.top')
         shutil.copy(TOP, name)
@@ -77,5 +95,6 @@ class BondedCommand(CommandTest):
             ("overwrite an input", TOP, GRO, "--expect-forces", forces),
         ]:
             self.assert_refused(cause, "bonded", *arguments, "--forces", forces)
+        self.assert_refused("overwrite", "bonded", TOP, GRO, "--forces", self.scratch / "a.itp")
         self.assert_refused("cannot write", "bonded", TOP, GRO, "--forces", self.scratch / "a/b")
         self.assertEqual([path.read_text() for path in self.scratch.iterdir()], ["earlier"])

@@ -47,7 +47,7 @@ class ReferenceData(CommandTest):
         for name, cause in [
             ("charmm27_rnase", "CMAP"),
             ("gromos54a7_cspa", "G96Bond"),
-            ("martini3_ubq_peg", "Restr_Angles"),
+            ("martini3_ubq_peg", "CBT_Dih"),
             ("synthetic_sampler", "Morse"),
         ]:
             folder = self.unpack(f"bonded/systems/{name}")

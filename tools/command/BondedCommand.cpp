@@ -10,6 +10,9 @@ namespace Sundog::Tools {
 namespace {
 
 void refuse_to_overwrite_input(const BondedArguments& arguments) {
+  const auto ending = std::filesystem::path(arguments.forces).extension();
+  SUNDOG_IMPL_REQUIRE(ending != ".itp" && ending != ".top", "--forces ", arguments.forces,
+                      " is named like a topology, and might overwrite an input file");
   for (const std::string& input :
        {arguments.top, arguments.gro, arguments.expect, arguments.expect_forces}) {
     std::error_code not_there;
@@ -56,12 +59,16 @@ bool add_checks(const BondedArguments& arguments, const BondedSystem& system,
   const double tolerance = bonded_tolerance(arguments.precision);
   const SelfCheck own = check_against_reference(system, arguments.precision, got);
   Json& errors = report.json["errors"];
-  errors["reference"] = {{"forces", own.errors.forces},
-                         {"energies", own.errors.energies},
-                         {"virial", own.errors.virial}};
-  report.line("error",
-              printed("against the plain reference: forces %.1e, energies %.1e, virial %.1e",
-                      own.errors.forces, own.errors.energies, own.errors.virial));
+  const auto add_errors = [&](const char* key, const char* label, const char* what,
+                              const BondedErrors& e) {
+    errors[key] = {{"forces", e.forces}, {"energies", e.energies}, {"virial", e.virial}};
+    report.line(
+        label, what,
+        printed(": forces %.1e, energies %.1e, virial %.1e", e.forces, e.energies, e.virial));
+  };
+  add_errors("reference", "error", "against the plain reference", own.errors);
+  if (own.with_rounding)
+    add_errors("with_rounding", "", "with positions' rounding to float", *own.with_rounding);
   bool passed = own.passed;
   if (expected) {
     const BondedErrors found = errors_of(got, *expected);

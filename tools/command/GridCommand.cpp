@@ -53,7 +53,7 @@ bool add_calls(const GridMeasurement& measured, Report& report) {
       report.text += printed(
           "%-6s%12s  %-8s%10.1e%13.1e%11.0e  %s%s\n", first ? call.name.c_str() : "",
           first ? with_unit(call.seconds).c_str() : "", error.output.c_str(), error.relative,
-          error.elementwise, error.tolerance, error.output == "adjoint" ? "integrate" : against,
+          error.elementwise, error.tolerance, error.output == "adjoint" ? "itself" : against,
           error.passed() ? "" : "  DIFFERS");
       passed = passed && error.passed();
     }

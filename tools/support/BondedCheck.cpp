@@ -9,6 +9,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <limits>
 #include <random>
 
@@ -83,11 +84,17 @@ SelfCheck check_against_reference(BondedSystem system, Precision precision,
   const auto for_each_coordinate = [&](const auto& change) {
     for (Vector3& x : system.positions) std::for_each(x.begin(), x.end(), change);
   };
-  if (single) for_each_coordinate([](double& x) { x = float(x); });
+  SelfCheck check;
+  if (single) {
+    check.with_rounding =
+        errors_of(got, reference_bonded_forces(system.topology, system.positions, system.box));
+    for_each_coordinate([](double& x) { x = float(x); });
+  }
   const auto reference = reference_bonded_forces(system.topology, system.positions, system.box);
-  const BondedErrors errors = errors_of(got, reference);
+  check.errors = errors_of(got, reference);
   const double tolerance = bonded_tolerance(precision);
-  if (errors.within(tolerance)) return {errors, true};
+  check.passed = check.errors.within(tolerance);
+  if (check.passed) return check;
 
   const double ulp =
       single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
@@ -96,8 +103,9 @@ SelfCheck check_against_reference(BondedSystem system, Precision precision,
   for_each_coordinate([&](double& x) { x += ulps(random) * ulp * std::max(1.0, std::abs(x)); });
   const BondedErrors noise =
       errors_of(reference_bonded_forces(system.topology, system.positions, system.box), reference);
-  return {errors, errors.within({tolerance + noise.forces, tolerance + noise.virial,
-                                 tolerance + noise.energies})};
+  check.passed = check.errors.within(
+      {tolerance + noise.forces, tolerance + noise.virial, tolerance + noise.energies});
+  return check;
 }
 
 ExpectedBonded read_expected(const std::string& path) {
@@ -141,16 +149,21 @@ std::vector<Vector3> read_forces(const std::string& path, std::size_t atom_count
 
 void write_forces(const std::string& path, const std::vector<Vector3>& forces) {
   namespace fs = std::filesystem;
+  const auto print = [&](std::ostream& out) {
+    out.precision(std::numeric_limits<double>::max_digits10);
+    for (const Vector3& f : forces) out << f[0] << ' ' << f[1] << ' ' << f[2] << '\n';
+  };
+  std::error_code not_there;
+  if (fs::equivalent(path, "/dev/stdout", not_there)) return print(std::cout);
+
   const bool in_place = fs::exists(path) && !fs::is_regular_file(path);  // a pipe or a device
   const std::string target = in_place ? path : fs::weakly_canonical(path).string();
   const std::string draft = in_place ? path : Impl::concatenate(target, ".part", getpid());
   std::ofstream out(draft);
-  out.precision(std::numeric_limits<double>::max_digits10);
-  for (const Vector3& f : forces) out << f[0] << ' ' << f[1] << ' ' << f[2] << '\n';
+  print(out);
   if (out.is_open()) out.close();
   if (out.fail()) {
     const std::string reason = std::strerror(errno);
-    std::error_code not_there;
     if (!in_place) fs::remove(draft, not_there);
     Impl::fail(path, ": cannot write: ", reason);
   }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,7 @@ BondedErrors errors_of(const BondedReference& got, const BondedReference& expect
 
 struct SelfCheck {
   BondedErrors errors;
+  std::optional<BondedErrors> with_rounding;  // in float: against the positions as they were given
   bool passed = false;
 };
 

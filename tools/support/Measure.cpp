@@ -9,6 +9,8 @@
 #include <support/HaloRunner.hpp>
 #endif
 
+#include <utility>
+
 namespace Sundog::Tools {
 namespace {
 
@@ -20,16 +22,15 @@ BondedMeasurement measure_bonded_in(const BondedSystem& system, int repeat) {
   measured.results = runner.evaluate();
   measured.forces_energy_virial_seconds =
       least_of(repeat, [&] { return runner.time_forces({true}); });
-  runner.time_forces({false});
+  measured.results.forces = runner.evaluate({false}).forces;  // so that both kernels are checked
   measured.forces_seconds = least_of(repeat, [&] { return runner.time_forces({false}); });
   return measured;
 }
 
 /// The reference is too slow for a whole list, so the whole list gets this check as well.
-GridError check_adjoint(const GridRecording& file, GridRunner<>& runner,
-                        const GridCall& collocate) {
+GridError check_adjoint(const GridRecording& file, GridRunner<>& runner) {
   const std::vector<double> weights = matrix_weights(file);
-  GridCall forward = collocate;
+  GridCall forward = with_inputs(file, {});
   for (std::size_t i = 0; i < weights.size(); ++i) forward.pab[i] *= weights[i] > 0 ? 1 : 0;
   GridCall backward;
   backward.is_integrate = true;
@@ -63,6 +64,7 @@ GridMeasurement measure_grid(const GridRecording& file, int repeat) {
   GridRunner<> runner(file.list, file.matrix_size);
   GridMeasurement measured;
   measured.plan_seconds = runner.time_rebuild(file.list);
+  bool adjoint_checked = false;
   for (const GridCall& recorded : file.calls) {
     const GridCall call = with_inputs(file, recorded);
     GridMeasurement::Call row{call.name(), has_recorded_outputs(recorded), {}, 0};
@@ -72,7 +74,7 @@ GridMeasurement measure_grid(const GridRecording& file, int repeat) {
       row.errors = errors_of(got, call);
     } else {
       row.errors = errors_on_sample(file, call);
-      if (!call.is_integrate) row.errors.push_back(check_adjoint(file, runner, call));
+      if (!std::exchange(adjoint_checked, true)) row.errors.push_back(check_adjoint(file, runner));
     }
     measured.calls.push_back(row);
   }

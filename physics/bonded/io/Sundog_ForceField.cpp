@@ -68,6 +68,9 @@ void ForceField::read_defaults(const Words& words, const SourceLine& where) {
   }
   if (words.size() > 3) fudge_lj_ = where.real(words[3], "fudgeLJ");
   if (words.size() > 4) fudge_qq_ = where.real(words[4], "fudgeQQ");
+  if (words.size() > 5 && parse_real(words[5]).value_or(12) != 12) {
+    where.fail("a repulsion power of ", words[5], " is not supported, only 12");
+  }
 }
 
 void ForceField::read_atom_type(const Words& words, const SourceLine& where) {
@@ -132,7 +135,8 @@ void ForceField::read_bonded_type(BondedSection section, const Words& words,
   auto& terms = entries_.try_emplace(key, Entry{entries_.size(), {}}).first->second.terms;
   if (dihedral && key.function == 1 && terms.empty()) open_block_ = types;
   if (!dihedral || function != 9) {
-    terms = {parameters};
+    terms.assign(std::max<std::size_t>(1, terms.size()),
+                 parameters);  // GROMACS keeps a block's length
     return;
   }
   const auto repeats = [&](const FileParameters& term) { return term.values == parameters.values; };

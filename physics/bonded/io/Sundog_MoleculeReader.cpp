@@ -188,6 +188,8 @@ void MoleculeReader::read_pair(const Words& words, const SourceLine& where) {
   } else if (line.function == 2 && given.size() == 5) {
     charges = given[0] * given[1] * given[2];
     lj = force_field_.lennard_jones(given[3], given[4]);
+  } else if (line.function == 2 && given.empty()) {
+    return note_unsupported("[ pairs ] function 2 without parameters", where);
   } else {
     where.fail("a pair has function 1, or function 2 with fudgeQQ, two charges, V and W");
   }
@@ -196,6 +198,10 @@ void MoleculeReader::read_pair(const Words& words, const SourceLine& where) {
                ", qq = ", charges);
   }
   molecule_.add(Potential::pair_14, {line.atoms[0], line.atoms[1]}, {lj.c6, lj.c12, charges});
+}
+
+void MoleculeReader::read_virtual_site(const Words& words, const SourceLine& where) {
+  virtual_sites_[int(where.integer(words[0], "an atom number", 1, atom_count())) - 1] = where;
 }
 
 void MoleculeReader::note_unsupported(const std::string& what, const SourceLine& where) {
@@ -207,13 +213,20 @@ void MoleculeReader::note_unsupported(const std::string& what, const SourceLine&
   }
 }
 
-MoleculeType MoleculeReader::take() {
-  std::string message;
-  for (const auto& [what, where] : unsupported_) {
-    message += concatenate(message.empty() ? "" : "\n", where.text(), ": molecule ",
-                           quote(molecule_.name), " needs ", what, ", which is not supported yet");
+MoleculeType MoleculeReader::take(std::string& unsupported) {
+  // GROMACS places such an atom itself, spreads its force, and drops the terms that it makes
+  // constant.
+  for (const InteractionList& list : molecule_.lists) {
+    for (const int atom : list.atoms) {
+      const auto site = virtual_sites_.find(atom);
+      if (site != virtual_sites_.end())
+        note_unsupported("a bonded term on a virtual site", site->second);
+    }
   }
-  SUNDOG_IMPL_REQUIRE(message.empty(), message);
+  for (const auto& [what, where] : unsupported_) {
+    unsupported += concatenate(where.text(), ": molecule ", quote(molecule_.name), " needs ", what,
+                               ", which is not supported yet\n");
+  }
   return std::move(molecule_);
 }
 

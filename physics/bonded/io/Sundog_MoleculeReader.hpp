@@ -4,6 +4,7 @@
 #include <io/Sundog_ForceField.hpp>
 
 #include <array>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,14 +19,15 @@ class MoleculeReader {
   void read_atom(const Words& words, const SourceLine& where);
   void read_bonded(BondedSection section, const Words& words, const SourceLine& where);
   void read_pair(const Words& words, const SourceLine& where);
+  void read_virtual_site(const Words& words, const SourceLine& where);
 
   /// Something that Sundog cannot compute. It matters only if the molecule is used.
   void note_unsupported(const std::string& what, const SourceLine& where);
 
   int atom_count() const { return molecule_.atom_count; }
 
-  /// Throws if anything unsupported was noted, naming each kind and its first line.
-  MoleculeType take();
+  /// Appends a line to `unsupported` for each kind of thing that was noted.
+  MoleculeType take(std::string& unsupported);
 
  private:
   struct Atom {
@@ -48,6 +50,7 @@ class MoleculeReader {
   const ForceField& force_field_;
   MoleculeType molecule_;
   std::vector<Atom> atoms_;
+  std::map<int, SourceLine> virtual_sites_;
   std::vector<std::pair<std::string, SourceLine>> unsupported_;
 };
 

@@ -13,9 +13,10 @@ bool is_name_character(char c) {
 }
 
 /// The leading name, and the rest without blanks around it.
-std::pair<std::string_view, std::string_view> split_off_name(std::string_view text) {
+std::pair<std::string_view, std::string_view> split_off_name(std::string_view text,
+                                                             const char* ends) {
   text = trim(text);
-  const std::size_t end = std::min(text.find_first_of(" \t\"<;"), text.size());
+  const std::size_t end = std::min(text.find_first_of(ends), text.size());
   return {text.substr(0, end), trim(text.substr(end))};
 }
 
@@ -66,8 +67,10 @@ bool TopPreprocessor::is_active() const {
   return conditions_.empty() || (conditions_.back().outer_active && conditions_.back().holds);
 }
 
+// As in GROMACS, a comment after a macro's name is part of the name, unless a #define has a blank
+// there.
 void TopPreprocessor::obey(std::string_view directive) {
-  const auto [name, argument] = split_off_name(directive);
+  const auto [name, argument] = split_off_name(directive, " \t\"<;");
   if (name == "ifdef" || name == "ifndef") {
     if (argument.empty()) current_.fail('#', name, " needs a name");
     conditions_.push_back({is_active(), is_defined(argument) == (name == "ifdef"), current_});
@@ -81,10 +84,12 @@ void TopPreprocessor::obey(std::string_view directive) {
     return;
   } else if (name == "include") {
     include(argument);
-  } else if (name == "define" || name == "undef") {
-    const auto [macro, text] = split_off_name(argument);
-    if (macro.empty()) current_.fail('#', name, " needs a name");
-    name == "define" ? define(macro, text) : void(macros_.erase(std::string(macro)));
+  } else if (name == "define") {
+    const auto [macro, text] = split_off_name(argument, " \t");
+    if (macro.empty()) current_.fail("#define needs a name");
+    define(macro, text);
+  } else if (name == "undef") {
+    macros_.erase(std::string(argument));
   } else if (name == "error") {
     current_.fail("#error ", quote(argument));
   } else {
@@ -141,9 +146,7 @@ std::optional<std::string_view> TopPreprocessor::next() {
     const auto part = next_active_line();
     if (line_.empty()) start_ = current_;
     if (part) {
-      // Blanks after a backslash do not count, except in a comment.
-      const bool has_comment = part->find(';') != std::string_view::npos;
-      append_expanded(has_comment ? *part : trim(*part), 0, 0);
+      append_expanded(trim(*part), 0, 0);
       if (!line_.empty() && line_.back() == '\\') {
         line_.back() = ' ';
         continue;

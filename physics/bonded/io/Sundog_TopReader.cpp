@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <initializer_list>
 #include <map>
 #include <utility>
 
@@ -22,12 +23,19 @@ std::string section_key(std::string_view name) {
   return key;
 }
 
-bool adds_no_bonded_force(const std::string& key) {
-  for (const char* name : {"constraints", "constrainttypes", "settles", "exclusions", "system",
-                           "cmaptypes", "implicitgenbornparams", "implicitsurfaceparams"}) {
-    if (key == name) return true;
-  }
-  return key.rfind("virtualsites", 0) == 0 || key.rfind("dummies", 0) == 0;
+bool is_one_of(std::string_view key, std::initializer_list<std::string_view> names) {
+  return std::find(names.begin(), names.end(), key) != names.end();
+}
+
+bool adds_no_bonded_force(std::string_view key) {
+  return is_one_of(key, {"constraints", "constrainttypes", "settles", "exclusions", "system",
+                         "cmaptypes", "implicitgenbornparams", "implicitsurfaceparams"});
+}
+
+bool defines_virtual_sites(std::string_view key) {
+  return is_one_of(
+      key, {"virtualsites1", "virtualsites2", "virtualsites3", "virtualsites4", "virtualsitesn",
+            "dummies1", "dummies2", "dummies3", "dummies4", "dummiesn"});
 }
 
 class TopReader {
@@ -52,6 +60,7 @@ class TopReader {
     if (text_.is_defined("_FF_AMBER_LEAP_ATOM_REORDERING")) {
       text_.where().fail("_FF_AMBER_LEAP_ATOM_REORDERING is defined, which is not supported yet");
     }
+    SUNDOG_IMPL_REQUIRE(unsupported_.empty(), trim(unsupported_));
     topology_.coulomb_constant = gromacs_coulomb_constant;
     return std::move(topology_);
   }
@@ -84,6 +93,7 @@ class TopReader {
       return [&] { start_molecule(); };
     }
     if (key == "atoms") return [&] { molecule().read_atom(words_, where_); };
+    if (defines_virtual_sites(key)) return [&] { molecule().read_virtual_site(words_, where_); };
     if (key == "pairs") return [&] { molecule().read_pair(words_, where_); };
     for (const auto& [stem, section] :
          {std::pair("bond", BondedSection::bonds), std::pair("angle", BondedSection::angles),
@@ -131,7 +141,7 @@ class TopReader {
     if (count == 0) return;
     if (type.index_in_topology < 0) {
       type.index_in_topology = int(topology_.molecule_types.size());
-      topology_.molecule_types.push_back(type.reader.take());
+      topology_.molecule_types.push_back(type.reader.take(unsupported_));
     }
     topology_.molecules.push_back({type.index_in_topology, count});
     atom_count_ += count * topology_.molecule_types[type.index_in_topology].atom_count;
@@ -150,6 +160,7 @@ class TopReader {
   std::multimap<std::string, Defined*> by_lower_case_;
   MoleculeReader* molecule_ = nullptr;
   BondedTopology topology_;
+  std::string unsupported_;  // by the molecules that are used, a line each
   bool lists_molecules_ = false;
   std::int64_t atom_count_ = 0;
 };

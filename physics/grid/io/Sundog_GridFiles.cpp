@@ -2,6 +2,8 @@
 #include <impl/Sundog_Text.hpp>
 #include <io/Sundog_GridReaders.hpp>
 
+#include <utility>
+
 namespace Sundog {
 
 std::string GridCall::name() const {
@@ -12,9 +14,9 @@ std::string GridCall::name() const {
 
 GridRecording read_grid_file(const std::string& path) {
   std::ifstream stream = Impl::open_input(path);
+  if (stream.peek() != 'G') return Impl::read_task_file({path, std::move(stream)});
   std::string magic(8, ' ');
   stream.read(magic.data(), std::streamsize(magic.size()));
-  if (magic.rfind("GRIDWL", 0) != 0) return Impl::read_task_file(path);
   try {
     SUNDOG_IMPL_REQUIRE(magic == "GRIDWL01", "the format ", Impl::quote(magic),
                         " is not known, only 'GRIDWL01'");

@@ -12,7 +12,7 @@ namespace {
 /// Lines of a key and its values, in a fixed order.
 class KeyedLines {
  public:
-  explicit KeyedLines(const std::string& path) : reader_(path) {}
+  explicit KeyedLines(LineReader reader) : reader_(std::move(reader)) {}
 
   SourceLine where() const { return reader_.where(); }
 
@@ -142,8 +142,8 @@ std::vector<double> scaled(std::vector<double> values, double factor) {
 
 }  // namespace
 
-GridRecording read_task_file(const std::string& path) {
-  KeyedLines lines(path);
+GridRecording read_task_file(LineReader reader) {
+  KeyedLines lines(std::move(reader));
   if (lines.next("#Grid task v10") != Words{"#Grid", "task", "v10"}) {
     lines.where().fail(
         "this is neither a .gridwl file nor a .task file, which starts with '#Grid task v10'");
@@ -165,6 +165,11 @@ GridRecording read_task_file(const std::string& path) {
   task.rab = lines.read_vector("rab");
   list.positions = {a, {a[0] + task.rab[0], a[1] + task.rab[1], a[2] + task.rab[2]}};
   list.levels = {read_level(lines, steps, inverse_steps)};
+  constexpr std::int64_t max_points = 1 << 27;  // a short file must not claim all memory
+  if (list.levels[0].local_size() > max_points) {
+    lines.where().fail("the grid has ", list.levels[0].local_size(), " points; the limit is ",
+                       max_points);
+  }
   task.radius = lines.read_real("radius");
   list.atom_kinds = {0, 1};
   list.block_offsets = {0};

@@ -85,6 +85,8 @@ TEST_F(GromacsFiles, DihedralTypesFollowGromacsRules) {
   EXPECT_THAT(constants_from("A B C D 9 0 2 1\nA A A A 9 0 5 1\nA B C D 9 0 2 1"), ElementsAre(2));
   EXPECT_THAT(constants_from("A B C D 1 0 2 1\nD C B A 1 0 3 2"), ElementsAre(3));
   EXPECT_THAT(constants_from("A B C D 9 0 0 1\nA B C D 9 0 4 2\nX B C X 9 0 1 1"), ElementsAre(4));
+  EXPECT_THAT(constants_from("A B C D 9 0 2 1\nA B C D 9 0 3 2\nA B C D 1 0 5 1"),
+              ElementsAre(5, 5));
   EXPECT_THAT(constants_from("C B 4 0 6 1\nA D 4 0 7 1", "4"), ElementsAre(6));
   EXPECT_THAT(constants_from("C B 2 0 6\nA D 2 0 7", "2"), ElementsAre(7));
   EXPECT_THAT(
@@ -134,6 +136,26 @@ TEST_F(GromacsFiles, WhatSundogLacksIsAnErrorOnlyInAMoleculeThatIsUsed) {
               HasSubstr("REORDERING"));
 }
 
+TEST_F(GromacsFiles, CommentsAfterDirectivesAreReadAsGromacsReadsThem) {
+  const auto bonds_after = [&](const std::string& lines) {
+    return top(chain("", "[ bonds ]\n" + lines + "\n#ifdef Q\n1 2 1 0.1 5\n#endif ; Q"))
+        .interaction_count();
+  };
+  EXPECT_EQ(bonds_after("#define Q ; why"), 1);
+  EXPECT_EQ(bonds_after("#define Q; why"), 0);
+  EXPECT_EQ(bonds_after("#define Q\n#undef Q"), 0);
+  EXPECT_EQ(bonds_after("#define Q\n#undef Q ; why"), 1);
+  EXPECT_EQ(bonds_after("; swallows the next line \\ \n2 3 1 0.1 5"), 0);
+}
+
+TEST_F(GromacsFiles, AVirtualSiteMayNotHaveBondedTerms) {
+  const std::string site = "[ virtual_sites2 ]\n4 1 2 1 0.5\n[ bonds ]\n";
+  EXPECT_EQ(top(chain("", site + "1 2 1 0.1 5")).interaction_count(), 1);
+  EXPECT_THAT(term_error(site + "3 4 1 0.1 5"),
+              HasSubstr("a.top:17: molecule 'Chain' needs a bonded term on a virtual site"));
+  EXPECT_THAT(term_error("[ virtual_sites9 ]\n4 1"), HasSubstr("'virtual_sites9'"));
+}
+
 TEST_F(GromacsFiles, ABadTopologyNamesTheLineAndTheCause) {
   EXPECT_THAT(term_error("[ bonds ]\n1 5 1 0.1 5"),
               HasSubstr("a.top:17: an atom number must be a whole number from 1 to 4"));
@@ -149,6 +171,7 @@ TEST_F(GromacsFiles, ABadTopologyNamesTheLineAndTheCause) {
               HasSubstr("1600000000 atoms"));
   EXPECT_THAT(top_error(sampler_top.substr(0, sampler_top.find("[ system ]"))),
               HasSubstr("cut off"));
+  EXPECT_THAT(top_error(replaced(chain("", ""), "no 1 1", "no 1 1 9")), HasSubstr("power of 9"));
   EXPECT_THAT(top_error(sampler_gro), HasSubstr("not a GROMACS topology"));
 }
 
