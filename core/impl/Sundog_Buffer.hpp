@@ -45,7 +45,9 @@ class Buffer {
 
   template <class Exec>
   void set_to_zero(const Exec& exec) {
-    if (size_ > 0) Kokkos::deep_copy(exec, in_use(), char(0));
+    using Values =
+        Kokkos::View<T*, Memory, Kokkos::MemoryUnmanaged>;  // a host fills bytes one by one
+    if (size_ > 0) Kokkos::deep_copy(exec, Values(data(), size_), T(0));
   }
 
   /// Queues the copy. `values` must stay as they are until `exec` has done it.
