@@ -19,9 +19,13 @@ macro(sundog_find_kokkos_kernels)
   if(NOT TARGET Kokkos::kokkoskernels)
     find_package(KokkosKernels REQUIRED)
   endif()
-  if(NOT TARGET Kokkos::kokkoskernels) # Debian has it under another name
-    add_library(Kokkos::kokkoskernels INTERFACE IMPORTED)
-    target_link_libraries(Kokkos::kokkoskernels INTERFACE trilinos_kokkoskernels)
+  if(NOT TARGET Sundog::kokkos_kernels)
+    add_library(Sundog::kokkos_kernels INTERFACE IMPORTED)
+    if(TARGET Kokkos::kokkoskernels)
+      target_link_libraries(Sundog::kokkos_kernels INTERFACE Kokkos::kokkoskernels)
+    else() # Debian's target would pull in LAPACK, and Sundog uses nothing but headers
+      target_include_directories(Sundog::kokkos_kernels INTERFACE ${KokkosKernels_INCLUDE_DIRS})
+    endif()
   endif()
 endmacro()
 

@@ -23,4 +23,4 @@ sundog_vectorise(impl/Sundog_SweepKernel.cpp impl/Sundog_TaskTransformsOnHost.cp
 # A centre that lies on a grid plane must round to the same cell as in CP2K.
 set_property(SOURCE Sundog_GridReference.cpp impl/Sundog_SphereLayout.cpp
   APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
-target_link_libraries(sundog_grid PUBLIC Sundog::core PRIVATE Kokkos::kokkoskernels)
+target_link_libraries(sundog_grid PUBLIC Sundog::core PRIVATE Sundog::kokkos_kernels)
