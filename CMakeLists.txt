@@ -8,6 +8,12 @@ option(SUNDOG_BUILD_TESTS "Build the tests and examples" OFF)
 option(SUNDOG_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 set(SUNDOG_CPU_ARCH native CACHE STRING
   "The -march of the vectorised CPU kernels; empty for the compiler's own choice")
+set(sundog_transports host-staged gpu-aware)
+set(SUNDOG_TRANSPORT host-staged CACHE STRING "The default transport of the halo exchange")
+set_property(CACHE SUNDOG_TRANSPORT PROPERTY STRINGS ${sundog_transports})
+if(NOT SUNDOG_TRANSPORT IN_LIST sundog_transports)
+  message(FATAL_ERROR "SUNDOG_TRANSPORT is ${SUNDOG_TRANSPORT}, not one of: ${sundog_transports}")
+endif()
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 if(PROJECT_IS_TOP_LEVEL)

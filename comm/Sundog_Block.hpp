@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace Sundog {
@@ -34,6 +35,11 @@ struct BlockField {
 
   SpaceAxes axes;
   std::array<Axis, 3> along;  ///< x, y, z
+
+  /// If there are entries, only the components that are listed for a direction travel that way, as
+  /// the populations of a lattice Boltzmann method do. The View must have one dimension for them.
+  std::map<Direction, std::vector<int>> components_towards;
+
   Impl::FieldShape impl_shape;
 };
 
@@ -49,6 +55,15 @@ struct Block {
   std::int64_t id = 0;  ///< distinct among the blocks of a rank
   std::vector<BlockNeighbour> neighbours;
   std::vector<BlockField> fields;
+};
+
+enum class BlockRouting {
+  /// One stage, in which each neighbour gets its own face, edge or corner.
+  direct,
+
+  /// Three stages, x, y and z, between face neighbours alone. Each takes along the ghosts of the
+  /// earlier axes, which fills edges and corners. Ghosts may be wider than a block.
+  axis_by_axis,
 };
 
 /// The commonest decomposition: one block for each rank, with x running fastest through the ranks.

@@ -28,8 +28,4 @@ class Context {
   std::shared_ptr<Impl::Communicator> communicator_;
 };
 
-/// Whether the running MPI says that it can read this build's device memory. Call it after
-/// MPI_Init.
-bool mpi_is_gpu_aware();
-
 }  // namespace Sundog

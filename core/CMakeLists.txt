@@ -1,5 +1,10 @@
 sundog_add_library(core impl/Sundog_CopyTable.cpp)
-sundog_add_host_sources(core Sundog_Box.cpp impl/Sundog_CopyPieces.cpp impl/Sundog_Text.cpp)
+sundog_add_host_sources(core
+  Sundog_Box.cpp
+  impl/Sundog_BoxCutter.cpp
+  impl/Sundog_CopyPieces.cpp
+  impl/Sundog_SumPieces.cpp
+  impl/Sundog_Text.cpp)
 target_link_libraries(sundog_core PUBLIC Kokkos::kokkos)
 
 configure_file(Sundog_Config.hpp.in Sundog_Config.hpp)

@@ -1,4 +1,4 @@
-# Each example checks its own result, and the README shows the heart of each.
+# Each example checks its own result.
 include(../cmake/SundogTesting.cmake)
 
 add_executable(example_bonded bonded.cpp)
@@ -11,7 +11,9 @@ target_link_libraries(example_grid PRIVATE Sundog::grid)
 add_test(NAME example.grid COMMAND example_grid)
 
 if(TARGET Sundog::comm)
-  add_executable(example_halo halo.cpp)
-  target_link_libraries(example_halo PRIVATE Sundog::comm)
-  sundog_add_mpi_test(example.halo 2 example_halo)
+  foreach(name halo heat lattice_boltzmann)
+    add_executable(example_${name} ${name}.cpp)
+    target_link_libraries(example_${name} PRIVATE Sundog::comm)
+    sundog_add_mpi_test(example.${name} 2 example_${name})
+  endforeach()
 endif()

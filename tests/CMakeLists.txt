@@ -27,8 +27,9 @@ foreach(name core bonded grid)
 endforeach()
 
 if(SUNDOG_ENABLE_MPI)
-  sundog_add_test_program(comm comm/BlockHaloTest.cpp comm/CommunicatorTest.cpp)
-  foreach(ranks 1 2 3 4)
+  sundog_add_test_program(comm
+    comm/BlockHaloTest.cpp comm/CommunicatorTest.cpp comm/MeshHaloTest.cpp)
+  foreach(ranks 1 2 3 4 6 8)
     sundog_add_mpi_test(comm.ranks${ranks} ${ranks} sundog_test_comm --mpi)
   endforeach()
 endif()

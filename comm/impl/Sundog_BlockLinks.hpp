@@ -1,13 +1,15 @@
 #pragma once
 
 #include <Sundog_Block.hpp>
+#include <impl/Sundog_Communicator.hpp>
 #include <impl/Sundog_Links.hpp>
 
 #include <vector>
 
 namespace Sundog::Impl {
 
-/// One link for each field and neighbour, each way. Throws if a block makes no sense on its own.
-Links links_of_blocks(const std::vector<Block>& blocks);
+/// Collective. Throws on all ranks if any block makes no sense on its own.
+Links links_of_blocks(const Communicator& comm, const std::vector<Block>& blocks,
+                      BlockRouting routing);
 
 }  // namespace Sundog::Impl

@@ -2,13 +2,34 @@
 #include <impl/Sundog_FieldChecks.hpp>
 #include <impl/Sundog_Require.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace Sundog::Impl {
+namespace {
+
+constexpr int no_pulse = -1;  // of a stage that has no ghosts on any rank
+
+std::vector<BoxCopy> last_of_each(const std::vector<BoxSum>& sums) {
+  std::vector<BoxCopy> copies;
+  copies.reserve(sums.size());
+  for (const BoxSum& sum : sums) copies.push_back({sum.shape, sum.sources.back(), sum.target});
+  return copies;
+}
+
+}  // namespace
 
 template <class Exec>
-Exchange<Exec>::Exchange(std::shared_ptr<Communicator> comm)
-    : comm_(std::move(comm)), tag_(comm_->reserve_tag()) {}
+Exchange<Exec>::Exchange(std::shared_ptr<Communicator> comm, std::optional<Transport> transport)
+    : comm_(std::move(comm)), tag_(comm_->reserve_tag()) {
+  comm_->together([&] {
+    transport_ = transport ? *transport : default_transport();
+    SUNDOG_IMPL_REQUIRE(
+        transport_ != Transport::gpu_aware || runs_on_host<Exec> || mpi_is_gpu_aware(),
+        "the transport gpu-aware was asked for, but this MPI does not say that it can use ",
+        Exec::name(), " memory; use host-staged, or set SUNDOG_ASSUME_GPU_AWARE_MPI=1 if it can");
+  });
+}
 
 template <class Exec>
 Exchange<Exec>::~Exchange() {
@@ -19,38 +40,79 @@ Exchange<Exec>::~Exchange() {
 }
 
 template <class Exec>
-void Exchange<Exec>::rebuild(const Exec& exec, const std::function<Links()>& make_links) {
-  Links links;
+void Exchange<Exec>::rebuild(const Exec& exec, Links links) {
   comm_->together([&] {
     SUNDOG_IMPL_REQUIRE(!in_flight_, "a halo cannot be rebuilt between start and finish");
-    links = make_links();
   });
-  Schedule schedule(*comm_, std::move(links));
+  std::vector<FieldShape> shapes = links.fields;
+  std::vector<int> stage_starts = links.stage_starts;
+  pulses_ = schedule_links(*comm_, std::move(links));
+  stage_starts_ = std::move(stage_starts);
+  bound_shapes_ = std::move(shapes);
 
-  last_launch_.wait();
-  schedule_ = std::move(schedule);
-  bound_shapes_ = schedule_.fields();
-  bound_arrays_.assign(Schedule::first_field + bound_shapes_.size(), nullptr);
   usable_ = false;
   comm_->together([&] {  // one rank alone may run out of memory
-    outbox_.resize(exec, total_bytes(schedule_.outgoing()));
-    inbox_.resize(exec, total_bytes(schedule_.incoming()));
+    last_launch_.wait();
+    std::int64_t owner_bytes = 0;
+    std::int64_t ghost_bytes = 0;
+    for (const ScheduledPulse& pulse : pulses_) {
+      owner_bytes = std::max(owner_bytes, total_bytes(pulse.owner_messages));
+      ghost_bytes = std::max(ghost_bytes, total_bytes(pulse.ghost_messages));
+    }
+    constexpr std::int64_t alignment = 256;
+    owner_bytes = divide_up(owner_bytes, alignment) * alignment;
+    const auto carve = [&](auto& buffer) {
+      buffer.resize(exec, owner_bytes + ghost_bytes);
+      buffer_starts_ = {buffer.data(), buffer.data() + owner_bytes};
+    };
+    runs_on_host<Exec> || transport_ == Transport::gpu_aware ? carve(buffers_) : carve(staging_);
+
+    bound_arrays_.assign(first_field + bound_shapes_.size(), nullptr);
     arrays_.resize(exec, bound_arrays_.size());
-    cut_copies(exec);
+    tables_.resize(std::max(tables_.size(), pulses_.size()));
+    forget_tables();
+    for (int pulse = 0; pulse < int(pulses_.size()); ++pulse)
+      tables_for(exec, pulse, Flow::forward);
   });
   usable_ = true;
 }
 
 template <class Exec>
-void Exchange<Exec>::cut_copies(const Exec& exec) {
-  pack_.assign(exec, schedule_.copies_before_sending(bound_shapes_), FieldEnd::source);
-  unpack_.assign(exec, schedule_.copies_after_receiving(bound_shapes_), FieldEnd::target);
+void Exchange<Exec>::forget_tables() {
+  for (auto& of_pulse : tables_) {
+    for (Tables& tables : of_pulse) tables.current = false;
+  }
 }
 
 template <class Exec>
-void Exchange<Exec>::check(Fields fields) const {
+typename Exchange<Exec>::Tables& Exchange<Exec>::tables_for(const Exec& exec, int pulse,
+                                                            Flow flow) {
+  Tables& tables = tables_[pulse][int(flow)];
+  if (tables.current) return tables;
+  const ScheduledPulse& links = pulses_[pulse];
+  const bool forward = flow == Flow::forward;
+  tables.pack.assign(
+      exec, forward ? links.forward_pack(bound_shapes_) : links.reverse_pack(bound_shapes_),
+      FieldEnd::source);
+  if (flow == Flow::reverse_add) {
+    tables.add.assign(exec, links.reverse_unpack(bound_shapes_));
+  } else {
+    tables.unpack.assign(exec,
+                         forward ? links.forward_unpack(bound_shapes_)
+                                 : last_of_each(links.reverse_unpack(bound_shapes_)),
+                         FieldEnd::target);
+  }
+  tables.current = true;
+  return tables;
+}
+
+template <class Exec>
+void Exchange<Exec>::check(Fields fields, Flow flow, std::optional<int> stage) const {
+  comm_->handle();  // throws if the context is closed
   SUNDOG_IMPL_REQUIRE(usable_, "halo exchange: the last rebuild ran out of memory");
   SUNDOG_IMPL_REQUIRE(!in_flight_, "halo exchange: started again before it was finished");
+  SUNDOG_IMPL_REQUIRE(!stage || (*stage >= 0 && *stage < stage_count()), "halo exchange: stage ",
+                      *stage, " is outside [0, ", stage_count(), ')');
   SUNDOG_IMPL_REQUIRE(fields.size() == bound_shapes_.size(), "halo exchange: got ", fields.size(),
                       " fields, but was planned for ", bound_shapes_.size());
   for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -60,6 +122,9 @@ void Exchange<Exec>::check(Fields fields) const {
                             given.extents == planned.extents,
                         "halo exchange: field ", i, " is ", describe(given),
                         ", but was planned as ", describe(planned));
+    SUNDOG_IMPL_REQUIRE(flow != Flow::reverse_add || can_be_added(given.element),
+                        "halo exchange: field ", i, " is ", describe(given),
+                        ", which cannot be added");
     require_access<Exec>(fields[i], Access::write, "halo exchange: field ", i);
   }
 }
@@ -72,16 +137,15 @@ void Exchange<Exec>::bind(const Exec& exec, Fields fields) {
     if (!std::exchange(moved, true)) arrays_uploaded_.wait();
     bound_arrays_[array] = static_cast<char*>(address);
   };
-  place(Schedule::outbox, outbox_.data());
-  place(Schedule::inbox, inbox_.data());
+  for (const int buffer : {owner_buffer, ghost_buffer}) place(buffer, buffer_starts_[buffer]);
 
   bool restrided = false;
   for (std::size_t i = 0; i < fields.size(); ++i) {
-    place(Schedule::first_field + i, fields[i].impl_data());
+    place(first_field + i, fields[i].impl_data());
     const FieldIndices& strides = fields[i].impl_shape().strides;
     restrided |= std::exchange(bound_shapes_[i].strides, strides) != strides;
   }
-  if (restrided) cut_copies(exec);
+  if (restrided) forget_tables();
   if (moved) {
     arrays_.assign_async(exec, bound_arrays_.data(), bound_arrays_.size());
     arrays_uploaded_.record(exec);
@@ -89,23 +153,60 @@ void Exchange<Exec>::bind(const Exec& exec, Fields fields) {
 }
 
 template <class Exec>
-void Exchange<Exec>::start(const Exec& exec, Fields fields) {
-  check(fields);
-  MPI_Comm comm = comm_->handle();
-  if (schedule_.incoming().empty()) {
-    last_launch_.precede(exec);
-  } else {
-    last_launch_.wait();  // the last unpack has read the inbox before MPI writes to it
-  }
-  bind(exec, fields);
+void Exchange<Exec>::send_pulse(const Exec& exec) {
+  const auto [flow, index, last] = *in_flight_;
+  const bool forward = flow == Flow::forward;
+  const ScheduledPulse& pulse = pulses_[index];
+  const auto& outgoing = forward ? pulse.owner_messages : pulse.ghost_messages;
+  const auto& incoming = forward ? pulse.ghost_messages : pulse.owner_messages;
+  const Tables& tables = tables_for(exec, index, flow);
 
-  in_flight_ = true;
-  messages_.receive(comm, *tag_, schedule_.incoming(), inbox_.data());
-  pack_.run(exec, "Sundog::halo::pack", arrays_.data());
+  if (!incoming.empty())
+    last_launch_.wait();  // the last unpack has read the buffer before MPI writes to it
+  messages_.receive(comm_->handle(), *tag_, incoming,
+                    buffer_starts_[forward ? ghost_buffer : owner_buffer]);
+  tables.pack.run(exec, "Sundog::halo::pack", arrays_.data());
   last_launch_.record(exec);
-  if (!schedule_.outgoing().empty()) {
-    last_launch_.wait();  // the outbox is full before MPI reads it
-    messages_.send(comm, *tag_, schedule_.outgoing(), outbox_.data());
+  if (!outgoing.empty()) last_launch_.wait();  // the buffer is full before MPI reads it
+  messages_.send(comm_->handle(), *tag_, outgoing,
+                 buffer_starts_[forward ? owner_buffer : ghost_buffer]);
+}
+
+template <class Exec>
+void Exchange<Exec>::receive_pulse(const Exec& exec) {
+  messages_.wait();
+  const Tables& tables = tables_for(exec, in_flight_->pulse, in_flight_->flow);
+  tables.unpack.run(exec, "Sundog::halo::unpack", arrays_.data());
+  tables.add.run(exec, "Sundog::halo::unpack", arrays_.data());
+  last_launch_.record(exec);
+}
+
+/// Ends the pulse in flight and starts the next, unless it is the last.
+template <class Exec>
+bool Exchange<Exec>::next_pulse(const Exec& exec) {
+  if (in_flight_->pulse == in_flight_->last) return false;
+  receive_pulse(exec);
+  in_flight_->pulse += in_flight_->flow == Flow::forward ? 1 : -1;
+  send_pulse(exec);
+  return true;
+}
+
+template <class Exec>
+void Exchange<Exec>::start(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage) {
+  check(fields, flow, stage);
+  last_launch_.precede(exec);
+  bind(exec, fields);
+  const int lowest = stage_starts_[stage.value_or(0)];
+  const int highest = (stage ? stage_starts_[*stage + 1] : stage_starts_.back()) - 1;
+  if (highest < lowest) {
+    in_flight_ = Progress{flow, no_pulse, no_pulse};
+    return;
+  }
+  in_flight_ =
+      flow == Flow::forward ? Progress{flow, lowest, highest} : Progress{flow, highest, lowest};
+  send_pulse(exec);
+  // Pulses within this rank need no wait, and the caller's work should overlap one that does.
+  while (messages_.empty() && next_pulse(exec)) {
   }
 }
 
@@ -118,11 +219,11 @@ bool Exchange<Exec>::test() {
 template <class Exec>
 void Exchange<Exec>::finish(const Exec& exec) {
   SUNDOG_IMPL_REQUIRE(in_flight_, "halo exchange: finished before it was started");
-  in_flight_ = false;
-  messages_.wait();
   last_launch_.precede(exec);
-  unpack_.run(exec, "Sundog::halo::unpack", arrays_.data());
-  last_launch_.record(exec);
+  while (next_pulse(exec)) {
+  }
+  if (in_flight_->pulse != no_pulse) receive_pulse(exec);
+  in_flight_.reset();
 }
 
 #define SUNDOG_IMPL_INSTANTIATE(Exec) template class Exchange<Exec>;

@@ -24,6 +24,7 @@ class Messages {
 
   void receive(MPI_Comm comm, int tag, const std::vector<Message>& messages, char* inbox);
   void send(MPI_Comm comm, int tag, const std::vector<Message>& messages, const char* outbox);
+  bool empty() const { return requests_.empty(); }
   bool test();
   void wait();
 

@@ -3,54 +3,51 @@
 #include <impl/Sundog_Communicator.hpp>
 #include <impl/Sundog_CopyPieces.hpp>
 #include <impl/Sundog_Links.hpp>
+#include <impl/Sundog_SumPieces.hpp>
 
 #include <cstdint>
 #include <vector>
 
 namespace Sundog::Impl {
 
-/// All that goes to one peer, or comes from it, as a range of the outbox or the inbox.
+/// The arrays that copies and sums name. One buffer holds the messages of this rank's owned values,
+/// which go out forwards and come in backwards, and the other those of its ghosts.
+enum ExchangeArray { owner_buffer, ghost_buffer, first_field };
+
+/// All that goes to one peer, or comes from it, as a range of a buffer.
 struct Message {
   int peer;
   std::int64_t offset, bytes;
 };
 
-/// Links whose two ends have been matched and given their places in the messages.
-class Schedule {
- public:
-  /// The arrays that the copies name: the two buffers, then the fields.
-  enum Array { outbox, inbox, first_field };
+inline std::int64_t total_bytes(const std::vector<Message>& messages) {
+  return messages.empty() ? 0 : messages.back().offset + messages.back().bytes;
+}
 
-  Schedule() = default;
-
-  /// Collective. Throws on all ranks if the two ends of any link disagree.
-  Schedule(const Communicator& comm, Links links);
-
-  const std::vector<FieldShape>& fields() const { return fields_; }
-  const std::vector<Message>& outgoing() const { return outgoing_; }
-  const std::vector<Message>& incoming() const { return incoming_; }
-
-  /// Packing and the copies within this rank, for fields with these strides.
-  std::vector<BoxCopy> copies_before_sending(const std::vector<FieldShape>& fields) const;
-  std::vector<BoxCopy> copies_after_receiving(const std::vector<FieldShape>& fields) const;
-
- private:
+/// The links of one pulse, with their two ends matched and given their places in the messages.
+struct ScheduledPulse {
   struct BufferedLink {
     LinkEnd end;
     BoxPlace in_buffer;
   };
   struct LocalLink {
-    LinkEnd source, target;
+    LinkEnd owner, ghost;
   };
+  using Shapes = std::vector<FieldShape>;
 
-  std::vector<FieldShape> fields_;
-  std::vector<BufferedLink> sends_, receives_;
-  std::vector<LocalLink> local_;
-  std::vector<Message> outgoing_, incoming_;
+  std::vector<BufferedLink> owners, ghosts;
+  std::vector<LocalLink> local;
+  std::vector<Message> owner_messages, ghost_messages;
+
+  // The work of the four launches, for fields with these strides. Links within the rank are part of
+  // the pack forwards, and of the unpack backwards.
+  std::vector<BoxCopy> forward_pack(const Shapes& fields) const;
+  std::vector<BoxCopy> forward_unpack(const Shapes& fields) const;
+  std::vector<BoxCopy> reverse_pack(const Shapes& fields) const;
+  std::vector<BoxSum> reverse_unpack(const Shapes& fields) const;
 };
 
-inline std::int64_t total_bytes(const std::vector<Message>& messages) {
-  return messages.empty() ? 0 : messages.back().offset + messages.back().bytes;
-}
+/// Collective. Throws on all ranks if the two ends of any link disagree.
+std::vector<ScheduledPulse> schedule_links(const Communicator& comm, Links links);
 
 }  // namespace Sundog::Impl

@@ -37,24 +37,19 @@ struct CopyKernel {
   /// All of a lane's loads are in flight before its first store.
   template <class Word>
   SUNDOG_IMPL_INLINE void copy_words(const CopyPiece& piece, int lane) const {
-    const char* source = arrays[piece.source_array] + piece.source.offset;
-    char* target = arrays[piece.target_array] + piece.target.offset;
-    const unsigned row = piece.extents[0];
-    const unsigned rows = piece.extents[1];
-    const unsigned count = row * rows * piece.extents[2];
-    const auto offset = [&](const CopyPiece::End& end, unsigned word) {
-      return word % row * end.strides[0] + word / row % rows * end.strides[1] +
-             word / row / rows * end.strides[2];
-    };
+    const char* source = piece.source.start(arrays);
+    char* target = piece.target.start(arrays);
+    const unsigned count = piece.shape.words();
     Word words[words_per_lane] = {};
     SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
       const unsigned word = k * width + lane;
       if (word >= count) continue;
-      words[k] = *reinterpret_cast<const Word*>(source + offset(piece.source, word));
+      words[k] = *reinterpret_cast<const Word*>(source + piece.source.offset_of(piece.shape, word));
     }
     SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
       const unsigned word = k * width + lane;
-      if (word < count) *reinterpret_cast<Word*>(target + offset(piece.target, word)) = words[k];
+      if (word < count)
+        *reinterpret_cast<Word*>(target + piece.target.offset_of(piece.shape, word)) = words[k];
     }
   }
 };

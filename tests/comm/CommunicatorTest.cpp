@@ -4,7 +4,6 @@
 #include <impl/Sundog_Require.hpp>
 #include <support/Helpers.hpp>
 
-#include <cstdlib>
 #include <numeric>
 #include <vector>
 
@@ -53,11 +52,8 @@ TEST(Messages, SplitsWhatIsTooLongForOneCall) {
   EXPECT_EQ(inbox, bytes_of(previous));
 }
 
-TEST(Context, RefusesWhatItCannotDo) {
+TEST(Context, RefusesANullCommunicator) {
   EXPECT_THAT(error_of([] { Context{MPI_COMM_NULL}.close(); }), HasSubstr("MPI_COMM_NULL"));
-  setenv("SUNDOG_TRANSPORT", "nvshmem", 1);
-  EXPECT_THAT(error_of([] { Context{MPI_COMM_WORLD}.close(); }), HasSubstr("'nvshmem'"));
-  unsetenv("SUNDOG_TRANSPORT");
 }
 
 }  // namespace

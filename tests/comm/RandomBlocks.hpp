@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Sundog_Block.hpp>
+#include <Sundog_Context.hpp>
 #include <impl/Sundog_Inline.hpp>
 #include <support/Helpers.hpp>
 #include <support/Views.hpp>
@@ -18,49 +19,53 @@ namespace Sundog::Test {
 /// with some directions left out. All ranks make the same one from the seed.
 class RandomBlocks {
  public:
+  static constexpr int sentinel = -7;
+
+  /// The whole storage of a field, padding included.
+  struct Storage {
+    std::function<void(const std::vector<int>&)> write;
+    std::function<std::vector<int>()> read;
+
+    /// The owned cells of a step, the ghosts too if they are exchanged, and the sentinel elsewhere.
+    std::function<std::vector<int>(int step, bool exchanged)> brute_force;
+  };
+
   std::vector<Block> blocks;  // this rank's
   std::vector<Field> fields;
+  std::vector<Storage> storages;
 
-  RandomBlocks(unsigned seed, int rank, int rank_count) : random_(seed) {
+  /// Without `all_addable`, one field has 16-bit values, which upsets the alignment of the next.
+  RandomBlocks(unsigned seed, const Context& context, BlockRouting routing, bool all_addable)
+      : random_(seed) {
+    const bool direct = routing == BlockRouting::direct;
     dimensions_ = random_.chance(0.8) ? 3 : 2;
     for (int axis = 0; axis < 3; ++axis) {
       periodic_[axis] = random_.chance(0.7);
       cuts_[axis] = {0};
       for (int n = axis < dimensions_ ? random_.integer(1, 3) : 1; n > 0; --n) {
         cuts_[axis].push_back(cuts_[axis].back() +
-                              (axis < dimensions_ ? random_.integer(widest, 6) : 1));
+                              (axis < dimensions_ ? random_.integer(direct ? widest : 1, 5) : 1));
       }
     }
-    most_steps_ = random_.integer(1, 3);
-    for (int id = 0; id < count(0) * count(1) * count(2); ++id)
-      owners_.push_back(random_.integer(0, rank_count - 1));
+    most_steps_ = direct ? random_.integer(1, 3) : 3;
+    for (int id = 0; id < count(0) * count(1) * count(2); ++id) {
+      owners_.push_back(random_.integer(0, context.size() - 1));
+    }
     const FieldKind kinds[] = {random_kind(), random_kind(), random_kind()};
 
     for (int id = 0; id < int(owners_.size()); ++id) {
-      if (owners_[id] != rank) continue;
+      if (owners_[id] != context.rank()) continue;
       const Triple place = {id % count(0), id / count(0) % count(1), id / count(0) / count(1)};
       blocks.push_back({id_of(place), neighbours_of(place), {}});
       add_field<double>(place, kinds[0]);
-      add_field<std::int16_t>(place, kinds[1]);
+      all_addable ? add_field<int>(place, kinds[1]) : add_field<std::int16_t>(place, kinds[1]);
       add_field<float>(place, kinds[2]);
     }
   }
 
-  /// Gives the owned cells new values, and everything else a sentinel.
-  void fill(int step) {
-    for (const auto& fill_one : fillers_) fill_one(step);
-  }
-
-  /// Fields that differ anywhere from what an exchange must leave, padding included.
-  int wrong_fields(int step) const {
-    return int(std::count_if(checkers_.begin(), checkers_.end(),
-                             [&](const auto& right) { return !right(step); }));
-  }
-
  private:
   using Triple = std::array<int, 3>;
-  static constexpr int widest = 2;
-  static constexpr int sentinel = -7;
+  static constexpr int widest = 3;
 
   struct FieldKind {
     int components;
@@ -101,8 +106,9 @@ class RandomBlocks {
       const Direction direction = {d / 9 - 1, d / 3 % 3 - 1, d % 3 - 1};
       if (!has_neighbour(place, direction)) continue;
       Triple there;
-      for (int axis = 0; axis < 3; ++axis)
+      for (int axis = 0; axis < 3; ++axis) {
         there[axis] = Impl::wrap(place[axis] + direction[axis], count(axis));
+      }
       neighbours.push_back({direction, owners_[index_of(there)], id_of(there)});
     }
     return neighbours;
@@ -118,7 +124,9 @@ class RandomBlocks {
       const int size = cuts_[axis][place[axis] + 1] - cuts_[axis][place[axis]];
       if (cell < -kind.lower[axis] || cell >= size + kind.upper[axis]) return sentinel;
       side[axis] = cell < 0 ? -1 : cell >= size ? 1 : 0;
-      value = value * 19 + Impl::wrap(cuts_[axis][place[axis]] + cell, cuts_[axis].back());
+      const int global = cuts_[axis][place[axis]] + cell;
+      if (!periodic_[axis] && (global < 0 || global >= cuts_[axis].back())) return sentinel;
+      value = value * 19 + Impl::wrap(global, cuts_[axis].back());
     }
     return side == Direction{} || (exchanged && has_neighbour(place, side)) ? value % 32749
                                                                             : sentinel;
@@ -132,8 +140,9 @@ class RandomBlocks {
       extents[axis] = cuts_[axis][place[axis] + 1] - cuts_[axis][place[axis]] + 2 * widest;
     }
     std::array<int, 4> order = {0, 1, 2, 3};
-    for (int n = random_.integer(0, 23); n > 0; --n)
+    for (int n = random_.integer(0, 23); n > 0; --n) {
       std::next_permutation(order.begin(), order.end());
+    }
     std::array<int, 4> strides = {};
     int size = 1;
     for (const int d : order) {
@@ -152,18 +161,23 @@ class RandomBlocks {
     blocks.back().fields.push_back(field);
 
     const auto contents = [this, place, kind, extents, strides, size](int step, bool exchanged) {
-      std::vector<T> values(size, sentinel);
+      std::vector<int> values(size, sentinel);
       for (int i = 0; i < extents[0] * extents[1] * extents[2] * extents[3]; ++i) {
         std::array<int, 4> index = {};
         for (int d = 0, rest = i; d < 4; rest /= extents[d++]) index[d] = rest % extents[d];
         values[std::inner_product(index.begin(), index.end(), strides.begin(), 0)] =
-            T(value_at(place, kind, index, step, exchanged));
+            value_at(place, kind, index, step, exchanged);
       }
       return values;
     };
-    fillers_.emplace_back(
-        [=](int step) { Kokkos::deep_copy(storage, to_device(contents(step, false))); });
-    checkers_.emplace_back([=](int step) { return to_host(storage) == contents(step, true); });
+    const auto write = [=](const std::vector<int>& values) {
+      Kokkos::deep_copy(storage, to_device(std::vector<T>(values.begin(), values.end())));
+    };
+    const auto read = [=] {
+      const std::vector<T> values = to_host(storage);
+      return std::vector<int>(values.begin(), values.end());
+    };
+    storages.push_back({write, read, contents});
   }
 
   Random random_;
@@ -172,8 +186,6 @@ class RandomBlocks {
   std::array<bool, 3> periodic_ = {};
   std::array<std::vector<int>, 3> cuts_;
   std::vector<int> owners_;
-  std::vector<std::function<void(int)>> fillers_;
-  std::vector<std::function<bool(int)>> checkers_;
 };
 
 }  // namespace Sundog::Test

@@ -1,6 +1,7 @@
 #include <impl/Sundog_CopyKernel.hpp>
 #include <impl/Sundog_CopyTable.hpp>
 #include <impl/Sundog_SetToZero.hpp>
+#include <impl/Sundog_SumTable.hpp>
 #include <support/Helpers.hpp>
 #include <support/Views.hpp>
 
@@ -14,14 +15,14 @@ namespace {
 
 /// Lays the box out in a random order of its dimensions, with random padding. Returns its bytes.
 std::int64_t place_at_random(const Impl::BoxCopy& copy, Random& random, Impl::BoxPlace& place) {
-  std::vector<int> order(copy.rank);
+  std::vector<int> order(copy.shape.rank);
   std::iota(order.begin(), order.end(), 0);
   if (random.chance(0.5)) std::reverse(order.begin(), order.end());
-  place.offset = std::int64_t(random.integer(0, 3)) * copy.element.bytes;
-  std::int64_t stride = std::int64_t(random.chance(0.8) ? 1 : 2) * copy.element.bytes;
+  place.offset = std::int64_t(random.integer(0, 3)) * copy.shape.element.bytes;
+  std::int64_t stride = std::int64_t(random.chance(0.8) ? 1 : 2) * copy.shape.element.bytes;
   for (const int d : order) {
     place.strides[d] = stride;
-    stride *= copy.extents[d] + (random.chance(0.5) ? 0 : 1);
+    stride *= copy.shape.extents[d] + (random.chance(0.5) ? 0 : 1);
   }
   return place.offset + stride;
 }
@@ -32,13 +33,13 @@ struct RandomCopy {
 
   explicit RandomCopy(unsigned seed) {
     Random random(seed);
-    copy.element.alignment = 1 << random.integer(0, 3);
-    copy.element.bytes = copy.element.alignment * (random.chance(0.7) ? 1 : 3);
-    copy.rank = random.integer(1, 5);
+    copy.shape.element.alignment = 1 << random.integer(0, 3);
+    copy.shape.element.bytes = copy.shape.element.alignment * (random.chance(0.7) ? 1 : 3);
+    copy.shape.rank = random.integer(1, 5);
     constexpr int longest[] = {0, 5000, 70, 20, 8, 5};
     std::int64_t count = 1;
-    for (int d = 0; d < copy.rank; ++d)
-      count *= copy.extents[d] = random.integer(1, longest[copy.rank]);
+    for (int d = 0; d < copy.shape.rank; ++d)
+      count *= copy.shape.extents[d] = random.integer(1, longest[copy.shape.rank]);
     copy.target.array = 1;
     source.resize(place_at_random(copy, random, copy.source));
     target.resize(place_at_random(copy, random, copy.target));
@@ -49,11 +50,11 @@ struct RandomCopy {
       std::int64_t from = copy.source.offset;
       std::int64_t to = copy.target.offset;
       std::int64_t rest = element;
-      for (int d = 0; d < copy.rank; rest /= copy.extents[d++]) {
-        from += rest % copy.extents[d] * copy.source.strides[d];
-        to += rest % copy.extents[d] * copy.target.strides[d];
+      for (int d = 0; d < copy.shape.rank; rest /= copy.shape.extents[d++]) {
+        from += rest % copy.shape.extents[d] * copy.source.strides[d];
+        to += rest % copy.shape.extents[d] * copy.target.strides[d];
       }
-      std::memcpy(&expected[to], &source[from], copy.element.bytes);
+      std::memcpy(&expected[to], &source[from], copy.shape.element.bytes);
     }
   }
 };
@@ -82,6 +83,42 @@ TEST(CopyKernel, TheGpuShapeDoesTheSameOnTheHost) {
                                                              int(pieces.size()));
     HostExec().fence();
     ASSERT_TRUE(job.target == job.expected) << "seed " << seed;
+  }
+}
+
+TEST(SumTable, BothShapesAddOverlappingBoxesInOrder) {
+  constexpr int side = 60;
+  Random random(1);
+  std::vector<float> source(side * side);
+  for (float& value : source) value = float(random.real(-1, 1));
+  const Impl::FieldIndices strides = {4, 4 * side};
+  std::vector<Impl::BoxAddend> addends;
+  std::vector<float> expected(source.size(), 1);
+  for (int n = 0; n < 6; ++n) {
+    const int x = random.integer(0, 9);
+    const int y = random.integer(0, 9);
+    const int width = random.integer(1, 50);
+    addends.push_back({{2, Impl::element_type_of<float>(), {width, 50}},
+                       {x, y},
+                       {1, 0, strides},
+                       {0, 4 * n, strides}});
+    for (int i = 0; i < width * 50; ++i) {
+      expected[(y + i / width) * side + x + i % width] += source[n + i / width * side + i % width];
+    }
+  }
+  const std::vector<Impl::BoxSum> sums = Impl::split_overlaps(addends);
+  const Impl::SumPieces cut(sums);
+  for (const bool gpu_shape : {false, true}) {
+    std::vector<float> target(source.size(), 1);
+    char* const arrays[] = {reinterpret_cast<char*>(source.data()),
+                            reinterpret_cast<char*>(target.data())};
+    Impl::SumTable<HostExec> table;
+    table.assign(HostExec(), sums);
+    gpu_shape ? Impl::SumKernel<HostExec>{cut.pieces.data(), cut.sources.data(), arrays}.launch(
+                    HostExec(), "sum", int(cut.pieces.size()))
+              : table.run(HostExec(), "sum", arrays);
+    HostExec().fence();
+    EXPECT_TRUE(target == expected);
   }
 }
 

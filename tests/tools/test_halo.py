@@ -32,4 +32,4 @@ class HaloCommand(CommandTest):
         self.assert_refused("domain decomposition", "bonded", "a.top", "a.gro", ranks=2)
 
     def test_info_comes_from_one_rank(self):
-        self.assertEqual(self.report("info", ranks=2)["transports"], ["host-staged"])
+        self.assertEqual(self.report("info", ranks=2)["transports"], ["host-staged", "gpu-aware"])

@@ -24,6 +24,7 @@ Report report_of(const HaloProblem& problem, const HaloMeasurement& measured, in
   report.json = {{"pattern", "block"},
                  {"ranks", rank_count},
                  {"rank_grid", measured.ranks},
+                 {"transport", measured.transport},
                  {"size", problem.size},
                  {"components", problem.components},
                  {"ghosts", problem.ghosts},
@@ -33,7 +34,8 @@ Report report_of(const HaloProblem& problem, const HaloMeasurement& measured, in
                  {"seconds", {{"exchange", measured.exchange_seconds}}}};
   report.line("field", Impl::format_extents(problem.size), " cells per rank; components ",
               problem.components, ", ghost layers ", problem.ghosts, ", doubles in ", layout);
-  report.line("ranks", Impl::format_extents(measured.ranks), ", periodic, 26 directions");
+  report.line("ranks", Impl::format_extents(measured.ranks), ", periodic, 26 directions, ",
+              measured.transport);
   report.add_back_end();
   report.line("ghost values", measured.check.checked_values, " checked, ",
               measured.check.wrong_values, " wrong");

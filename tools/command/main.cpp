@@ -79,7 +79,9 @@ class CommandLine {
 
     for (const char* pattern : {"particle", "mesh"}) {
       halo.add_subcommand(pattern)->group("")->prefix_command()->preparse_callback(
-          [pattern](std::size_t) { Impl::fail("the ", pattern, " halo is not supported yet"); });
+          [pattern](std::size_t) {
+            Impl::fail("the ", pattern, " halo is not supported by this command yet");
+          });
     }
   }
 

@@ -16,6 +16,7 @@ class HaloRunner {
   explicit HaloRunner(const HaloProblem& problem);
 
   const std::array<int, 3>& rank_grid() const { return ranks_.ranks; }
+  Transport transport() const { return halo_.transport(); }
 
   /// Spoils the ghosts, exchanges once, and counts over all ranks.
   HaloCheck check();

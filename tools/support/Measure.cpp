@@ -43,7 +43,7 @@ HaloMeasurement measure_halo([[maybe_unused]] const HaloProblem& problem,
                              [[maybe_unused]] int repeat) {
 #ifdef SUNDOG_ENABLE_MPI
   HaloRunner runner(problem);
-  return {runner.rank_grid(), runner.check(),
+  return {runner.rank_grid(), name_of(runner.transport()), runner.check(),
           least_of(repeat, [&] { return runner.time_exchange(); })};
 #else
   Impl::fail("the halo exchange needs MPI, and this build has SUNDOG_ENABLE_MPI=OFF");

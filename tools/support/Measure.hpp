@@ -29,6 +29,7 @@ struct HaloCheck {
 
 struct HaloMeasurement {
   std::array<int, 3> ranks = {};
+  std::string transport;
   HaloCheck check;
   double exchange_seconds = 0;
 };

@@ -4,7 +4,7 @@
 #include <support/Runtime.hpp>
 
 #ifdef SUNDOG_ENABLE_MPI
-#include <Sundog_Context.hpp>
+#include <Sundog_Transport.hpp>
 #include <impl/Sundog_Communicator.hpp>
 #endif
 
@@ -58,7 +58,8 @@ BuildInfo build_info() {
     info.mpi_library = text;
     info.mpi_library.resize(
         std::min(info.mpi_library.size(), info.mpi_library.find_first_of(",\n")));
-    info.transports = {"host-staged"};
+    for (const Transport transport : built_transports())
+      info.transports.emplace_back(name_of(transport));
     info.gpu_aware_mpi = mpi_is_gpu_aware();
   }
 #endif

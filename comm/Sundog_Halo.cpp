@@ -1,0 +1,76 @@
+#include <Sundog_Halo.hpp>
+#include <impl/Sundog_Exchange.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_Spaces.hpp>
+
+namespace Sundog {
+
+template <class Exec>
+Halo<Exec>::Halo(const Context& context, const HaloOptions& options)
+    : exchange_(
+          std::make_unique<Impl::Exchange<Exec>>(context.impl_communicator(), options.transport)) {}
+
+template <class Exec>
+Halo<Exec>::~Halo() = default;
+template <class Exec>
+Halo<Exec>::Halo(Halo&&) noexcept = default;
+template <class Exec>
+Halo<Exec>& Halo<Exec>::operator=(Halo&&) noexcept = default;
+
+template <class Exec>
+Impl::Exchange<Exec>& Halo<Exec>::exchange() const {
+  SUNDOG_IMPL_REQUIRE(exchange_, "halo exchange: the plan was used after it was moved from");
+  return *exchange_;
+}
+
+template <class Exec>
+void Halo<Exec>::forward(const Exec& exec, Fields fields, const ForwardOptions& options) {
+  start_forward(exec, fields, options);
+  finish(exec);
+}
+
+template <class Exec>
+void Halo<Exec>::reverse(const Exec& exec, Fields fields, const ReverseOptions& options) {
+  start_reverse(exec, fields, options);
+  finish(exec);
+}
+
+template <class Exec>
+void Halo<Exec>::start_forward(const Exec& exec, Fields fields, const ForwardOptions& options) {
+  const Impl::Region region("Sundog::Halo::start_forward");
+  exchange().start(exec, fields, Impl::Flow::forward, options.stage);
+}
+
+template <class Exec>
+void Halo<Exec>::start_reverse(const Exec& exec, Fields fields, const ReverseOptions& options) {
+  const Impl::Region region("Sundog::Halo::start_reverse");
+  exchange().start(exec, fields,
+                   options.overwrite ? Impl::Flow::reverse_overwrite : Impl::Flow::reverse_add,
+                   options.stage);
+}
+
+template <class Exec>
+bool Halo<Exec>::test() {
+  return exchange().test();
+}
+
+template <class Exec>
+void Halo<Exec>::finish(const Exec& exec) {
+  const Impl::Region region("Sundog::Halo::finish");
+  exchange().finish(exec);
+}
+
+template <class Exec>
+int Halo<Exec>::stage_count() const {
+  return exchange().stage_count();
+}
+
+template <class Exec>
+Transport Halo<Exec>::transport() const {
+  return exchange().transport();
+}
+
+#define SUNDOG_IMPL_INSTANTIATE(Exec) template class Halo<Exec>;
+SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
+
+}  // namespace Sundog

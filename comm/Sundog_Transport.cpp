@@ -1,0 +1,54 @@
+#include <Sundog_Config.hpp>
+#include <Sundog_Transport.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_Text.hpp>
+
+#include <mpi.h>
+#include <Kokkos_Macros.hpp>
+
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#if defined(OPEN_MPI) && __has_include(<mpi-ext.h>)
+#include <mpi-ext.h>
+#endif
+
+namespace Sundog {
+namespace {
+
+std::string_view setting_or(const char* name, std::string_view otherwise) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+}  // namespace
+
+const char* name_of(Transport transport) {
+  return transport == Transport::gpu_aware ? "gpu-aware" : "host-staged";
+}
+
+std::vector<Transport> built_transports() { return {Transport::host_staged, Transport::gpu_aware}; }
+
+Transport default_transport() {
+  const std::string_view wanted = setting_or("SUNDOG_TRANSPORT", SUNDOG_DEFAULT_TRANSPORT);
+  std::string names;
+  for (const Transport transport : built_transports()) {
+    if (wanted == name_of(transport)) return transport;
+    names += Impl::concatenate(' ', name_of(transport));
+  }
+  Impl::fail("SUNDOG_TRANSPORT is ", Impl::quote(wanted), ", but these are built:", names);
+}
+
+// A trial send is no probe: an MPI that is not GPU-aware crashes on it.
+bool mpi_is_gpu_aware() {
+  if (setting_or("SUNDOG_ASSUME_GPU_AWARE_MPI", "0") == "1") return true;
+#if defined(KOKKOS_ENABLE_CUDA) && \
+    (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
+  return MPIX_Query_cuda_support() == 1;
+#else
+  return false;
+#endif
+}
+
+}  // namespace Sundog
