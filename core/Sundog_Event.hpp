@@ -2,6 +2,7 @@
 
 #include <impl/Sundog_KokkosCompat.hpp>
 #include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_Spaces.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -18,7 +19,9 @@ template <class Exec>
 class Event {
  public:
   /// Marks all that has been queued on `exec` so far.
-  void record(const Exec& exec) { pending_ = exec; }
+  void record(const Exec& exec) {
+    if (!Impl::launches_block<Exec>) pending_ = exec;
+  }
 
   /// What is queued on `exec` from now on starts after the mark.
   void precede(const Exec& /*exec*/) { wait(); }

@@ -13,14 +13,14 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define SUNDOG_IMPL_UNROLL _Pragma("unroll")
 #define SUNDOG_IMPL_NO_UNROLL _Pragma("unroll 1")
-#elif defined(SUNDOG_IMPL_WITHOUT_KOKKOS) && defined(__clang__)
+#elif defined(SUNDOG_IMPL_WITHOUT_UNROLLING) || !defined(SUNDOG_IMPL_WITHOUT_KOKKOS)
+#define SUNDOG_IMPL_UNROLL
+#define SUNDOG_IMPL_NO_UNROLL
+#elif defined(__clang__)
 #define SUNDOG_IMPL_UNROLL _Pragma("unroll")
 #define SUNDOG_IMPL_NO_UNROLL
-#elif defined(SUNDOG_IMPL_WITHOUT_KOKKOS)
-#define SUNDOG_IMPL_UNROLL _Pragma("GCC unroll 128")
-#define SUNDOG_IMPL_NO_UNROLL
 #else
-#define SUNDOG_IMPL_UNROLL
+#define SUNDOG_IMPL_UNROLL _Pragma("GCC unroll 128")
 #define SUNDOG_IMPL_NO_UNROLL
 #endif
 

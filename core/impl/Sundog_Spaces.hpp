@@ -8,6 +8,15 @@ template <class Exec>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<Exec, Kokkos::HostSpace>::accessible;
 
+/// Serial, OpenMP and Threads return from a launch only when it is done. HPX need not.
+template <class Exec>
+inline constexpr bool launches_block =
+#ifdef KOKKOS_ENABLE_HPX
+    false;
+#else
+    runs_on_host<Exec>;
+#endif
+
 /// Keeps a large functor in the launch's arguments. CUDA would otherwise pass it through constant
 /// memory, which blocks the host.
 template <class Policy>

@@ -20,6 +20,9 @@ sundog_add_host_sources(grid
   io/Sundog_GridwlReader.cpp
   io/Sundog_TaskFileReader.cpp)
 sundog_vectorise(impl/Sundog_SweepKernel.cpp impl/Sundog_TaskTransformsOnHost.cpp)
+# Clang takes minutes over the forced unrolling of this file.
+set_property(SOURCE impl/Sundog_TaskTransformsOnHost.cpp APPEND PROPERTY
+  COMPILE_DEFINITIONS $<$<NOT:$<CXX_COMPILER_ID:GNU>>:SUNDOG_IMPL_WITHOUT_UNROLLING>)
 # A centre that lies on a grid plane must round to the same cell as in CP2K.
 set_property(SOURCE Sundog_GridReference.cpp impl/Sundog_SphereLayout.cpp
   APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
