@@ -13,6 +13,7 @@ function(sundog_add_benchmark name source)
   endif()
 endfunction()
 
+sundog_add_benchmark(pack core/PackBenchmark.cpp --benchmark_filter=/edge:32/)
 sundog_add_benchmark(bonded physics/BondedBenchmark.cpp --benchmark_filter=/atoms:24300/)
 sundog_add_benchmark(grid physics/GridBenchmark.cpp --benchmark_filter=/cells:2/)
 if(SUNDOG_ENABLE_MPI)

@@ -7,17 +7,6 @@
 
 namespace Sundog {
 
-// Nothing is checked here: a plan does that, on all ranks together.
-BlockField::BlockField(const Field& example, SpaceAxes axes, int ghosts)
-    : axes(axes), impl_shape(example.impl_shape()) {
-  const int dimensions[] = {axes.x, axes.y, axes.z};
-  for (int axis = 0; axis < 3; ++axis) {
-    const int dimension = dimensions[axis];
-    if (dimension < 0 || dimension >= impl_shape.rank) continue;
-    along[axis] = {ghosts, impl_shape.extents[dimension] - ghosts, ghosts, ghosts};
-  }
-}
-
 std::array<int, 3> RankGrid::position_of(int rank) const {
   const double count = double(ranks[0]) * ranks[1] * ranks[2];
   SUNDOG_IMPL_REQUIRE(ranks[0] > 0 && ranks[1] > 0 && rank >= 0 && rank < count &&

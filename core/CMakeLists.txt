@@ -1,8 +1,13 @@
-sundog_add_library(core impl/Sundog_CopyTable.cpp)
+sundog_add_library(core
+  Sundog_BlockField.cpp
+  Sundog_MeshSlabs.cpp
+  Sundog_Packer.cpp
+  impl/Sundog_CopyTable.cpp)
 sundog_add_host_sources(core
   Sundog_Box.cpp
   impl/Sundog_BoxCutter.cpp
   impl/Sundog_CopyPieces.cpp
+  impl/Sundog_Places.cpp
   impl/Sundog_SumPieces.cpp
   impl/Sundog_Text.cpp)
 target_link_libraries(sundog_core PUBLIC Kokkos::kokkos)

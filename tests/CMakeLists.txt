@@ -13,7 +13,8 @@ function(sundog_add_test_program name)
   target_link_libraries(sundog_test_${name} PRIVATE sundog_test_support)
 endfunction()
 
-sundog_add_test_program(core core/BoxTest.cpp core/CopyTest.cpp core/QueueTest.cpp core/TextTest.cpp)
+sundog_add_test_program(core
+  core/BoxTest.cpp core/CopyTest.cpp core/PackerTest.cpp core/QueueTest.cpp core/TextTest.cpp)
 sundog_add_test_program(bonded
   physics/bonded/BondedKernelTest.cpp
   physics/bonded/BondedPlanTest.cpp

@@ -10,13 +10,6 @@ namespace {
 
 constexpr int no_pulse = -1;  // of a stage that has no ghosts on any rank
 
-std::vector<BoxCopy> last_of_each(const std::vector<BoxSum>& sums) {
-  std::vector<BoxCopy> copies;
-  copies.reserve(sums.size());
-  for (const BoxSum& sum : sums) copies.push_back({sum.shape, sum.sources.back(), sum.target});
-  return copies;
-}
-
 }  // namespace
 
 template <class Exec>
@@ -48,7 +41,6 @@ void Exchange<Exec>::rebuild(const Exec& exec, Links links) {
   std::vector<int> stage_starts = links.stage_starts;
   pulses_ = schedule_links(*comm_, std::move(links));
   stage_starts_ = std::move(stage_starts);
-  bound_shapes_ = std::move(shapes);
 
   usable_ = false;
   comm_->together([&] {  // one rank alone may run out of memory
@@ -67,8 +59,7 @@ void Exchange<Exec>::rebuild(const Exec& exec, Links links) {
     };
     runs_on_host<Exec> || transport_ == Transport::gpu_aware ? carve(buffers_) : carve(staging_);
 
-    bound_arrays_.assign(first_field + bound_shapes_.size(), nullptr);
-    arrays_.resize(exec, bound_arrays_.size());
+    fields_.plan_for(exec, std::move(shapes));
     tables_.resize(std::max(tables_.size(), pulses_.size()));
     forget_tables();
     for (int pulse = 0; pulse < int(pulses_.size()); ++pulse)
@@ -89,18 +80,17 @@ typename Exchange<Exec>::Tables& Exchange<Exec>::tables_for(const Exec& exec, in
                                                             Flow flow) {
   Tables& tables = tables_[pulse][int(flow)];
   if (tables.current) return tables;
-  const ScheduledPulse& links = pulses_[pulse];
-  const bool forward = flow == Flow::forward;
-  tables.pack.assign(
-      exec, forward ? links.forward_pack(bound_shapes_) : links.reverse_pack(bound_shapes_),
-      FieldEnd::source);
-  if (flow == Flow::reverse_add) {
-    tables.add.assign(exec, links.reverse_unpack(bound_shapes_));
+  const FieldShapes& shapes = fields_.shapes();
+  const std::vector<PlacedRegion> owners = pulses_[pulse].placed_owners(shapes);
+  const std::vector<PlacedRegion>& ghosts = pulses_[pulse].ghosts;
+  tables.pack.assign(exec, copies_from(flow == Flow::forward ? owners : ghosts, shapes),
+                     FieldEnd::source);
+  if (flow == Flow::forward) {
+    tables.unpack.assign(exec, copies_to(ghosts, shapes), FieldEnd::target);
+  } else if (flow == Flow::reverse_add) {
+    tables.add.assign(exec, sums_to(owners, shapes));
   } else {
-    tables.unpack.assign(exec,
-                         forward ? links.forward_unpack(bound_shapes_)
-                                 : last_of_each(links.reverse_unpack(bound_shapes_)),
-                         FieldEnd::target);
+    tables.unpack.assign(exec, last_of_each(sums_to(owners, shapes)), FieldEnd::target);
   }
   tables.current = true;
   return tables;
@@ -113,43 +103,7 @@ void Exchange<Exec>::check(Fields fields, Flow flow, std::optional<int> stage) c
   SUNDOG_IMPL_REQUIRE(!in_flight_, "halo exchange: started again before it was finished");
   SUNDOG_IMPL_REQUIRE(!stage || (*stage >= 0 && *stage < stage_count()), "halo exchange: stage ",
                       *stage, " is outside [0, ", stage_count(), ')');
-  SUNDOG_IMPL_REQUIRE(fields.size() == bound_shapes_.size(), "halo exchange: got ", fields.size(),
-                      " fields, but was planned for ", bound_shapes_.size());
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    const FieldShape& given = fields[i].impl_shape();
-    const FieldShape& planned = bound_shapes_[i];
-    SUNDOG_IMPL_REQUIRE(given.element == planned.element && given.rank == planned.rank &&
-                            given.extents == planned.extents,
-                        "halo exchange: field ", i, " is ", describe(given),
-                        ", but was planned as ", describe(planned));
-    SUNDOG_IMPL_REQUIRE(flow != Flow::reverse_add || can_be_added(given.element),
-                        "halo exchange: field ", i, " is ", describe(given),
-                        ", which cannot be added");
-    require_access<Exec>(fields[i], Access::write, "halo exchange: field ", i);
-  }
-}
-
-template <class Exec>
-void Exchange<Exec>::bind(const Exec& exec, Fields fields) {
-  bool moved = false;
-  const auto place = [&](std::size_t array, void* address) {
-    if (bound_arrays_[array] == address) return;
-    if (!std::exchange(moved, true)) arrays_uploaded_.wait();
-    bound_arrays_[array] = static_cast<char*>(address);
-  };
-  for (const int buffer : {owner_buffer, ghost_buffer}) place(buffer, buffer_starts_[buffer]);
-
-  bool restrided = false;
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    place(first_field + i, fields[i].impl_data());
-    const FieldIndices& strides = fields[i].impl_shape().strides;
-    restrided |= std::exchange(bound_shapes_[i].strides, strides) != strides;
-  }
-  if (restrided) forget_tables();
-  if (moved) {
-    arrays_.assign_async(exec, bound_arrays_.data(), bound_arrays_.size());
-    arrays_uploaded_.record(exec);
-  }
+  fields_.check("halo exchange: ", fields, Access::write, flow == Flow::reverse_add);
 }
 
 template <class Exec>
@@ -165,7 +119,7 @@ void Exchange<Exec>::send_pulse(const Exec& exec) {
     last_launch_.wait();  // the last unpack has read the buffer before MPI writes to it
   messages_.receive(comm_->handle(), *tag_, incoming,
                     buffer_starts_[forward ? ghost_buffer : owner_buffer]);
-  tables.pack.run(exec, "Sundog::halo::pack", arrays_.data());
+  tables.pack.run(exec, "Sundog::halo::pack", fields_.arrays());
   last_launch_.record(exec);
   if (!outgoing.empty()) last_launch_.wait();  // the buffer is full before MPI reads it
   messages_.send(comm_->handle(), *tag_, outgoing,
@@ -176,8 +130,8 @@ template <class Exec>
 void Exchange<Exec>::receive_pulse(const Exec& exec) {
   messages_.wait();
   const Tables& tables = tables_for(exec, in_flight_->pulse, in_flight_->flow);
-  tables.unpack.run(exec, "Sundog::halo::unpack", arrays_.data());
-  tables.add.run(exec, "Sundog::halo::unpack", arrays_.data());
+  tables.unpack.run(exec, "Sundog::halo::unpack", fields_.arrays());
+  tables.add.run(exec, "Sundog::halo::unpack", fields_.arrays());
   last_launch_.record(exec);
 }
 
@@ -195,7 +149,7 @@ template <class Exec>
 void Exchange<Exec>::start(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage) {
   check(fields, flow, stage);
   last_launch_.precede(exec);
-  bind(exec, fields);
+  if (fields_.bind(exec, buffer_starts_, fields)) forget_tables();
   const int lowest = stage_starts_[stage.value_or(0)];
   const int highest = (stage ? stage_starts_[*stage + 1] : stage_starts_.back()) - 1;
   if (highest < lowest) {

@@ -3,6 +3,7 @@
 #include <Sundog_Event.hpp>
 #include <Sundog_Field.hpp>
 #include <Sundog_Transport.hpp>
+#include <impl/Sundog_BoundFields.hpp>
 #include <impl/Sundog_Buffer.hpp>
 #include <impl/Sundog_Communicator.hpp>
 #include <impl/Sundog_CopyTable.hpp>
@@ -60,7 +61,6 @@ class Exchange {
   };
 
   void check(Fields fields, Flow flow, std::optional<int> stage) const;
-  void bind(const Exec& exec, Fields fields);
   void forget_tables();
   Tables& tables_for(const Exec& exec, int pulse, Flow flow);
   void send_pulse(const Exec& exec);
@@ -73,16 +73,12 @@ class Exchange {
   std::vector<ScheduledPulse> pulses_;
   std::vector<int> stage_starts_ = {0};
 
-  // The strides and addresses that the tables on the device were last made for.
-  std::vector<FieldShape> bound_shapes_;
-  std::vector<char*> bound_arrays_;
-
+  BoundFields<Exec> fields_;
   std::vector<std::array<Tables, 3>> tables_;  // by pulse and flow
-  Buffer<char*, Memory> arrays_{"Sundog::Exchange::arrays"};
   Buffer<char, Memory> buffers_{"Sundog::Exchange::buffers"};
   Buffer<char, PinnedSpace> staging_{"Sundog::Exchange::staging"};
   std::array<char*, first_field> buffer_starts_ = {};  // in one of those two
-  Event<Exec> last_launch_, arrays_uploaded_;
+  Event<Exec> last_launch_;
   Messages messages_;  // after the buffers, so that it ends first
   bool usable_ = false;
   std::optional<Progress> in_flight_;

@@ -3,6 +3,7 @@
 // The one format that halo patterns compile to. Links run in pulses, one after the other, so a link
 // may read what an earlier pulse delivered. A stage is a run of pulses that a caller can ask for.
 
+#include <Sundog_FieldRegion.hpp>
 #include <impl/Sundog_FieldShape.hpp>
 
 #include <array>
@@ -22,9 +23,7 @@ struct LinkEnd {
   int peer = 0;
   LinkKey key = {};
   int pulse = 0;
-  int field = 0;
-  FieldIndices begin = {};
-  FieldIndices extents = {};
+  FieldRegion region;
 };
 
 struct Links {

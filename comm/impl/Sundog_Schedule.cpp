@@ -1,12 +1,10 @@
 #include <impl/Sundog_FieldChecks.hpp>
-#include <impl/Sundog_Inline.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <impl/Sundog_Schedule.hpp>
 
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -17,49 +15,16 @@ namespace {
 struct Offer {
   int pulse;
   LinkKey key;
-  FieldShape packed;  // dense, with its dimensions in the order of the sender's field
+  FieldShape packed;
 };
 
-Offer offer_for(const LinkEnd& end, const FieldShape& field) {
-  std::vector<int> fastest_first(field.rank);
-  std::iota(fastest_first.begin(), fastest_first.end(), 0);
-  std::stable_sort(fastest_first.begin(), fastest_first.end(),
-                   [&](int a, int b) { return field.strides[a] < field.strides[b]; });
-  Offer offer{end.pulse, end.key, {field.rank, field.element, end.extents, {}}};
-  std::int64_t stride = 1;
-  for (const int d : fastest_first) {
-    offer.packed.strides[d] = stride;
-    stride *= end.extents[d];
-  }
-  return offer;
-}
-
-BoxPlace place_in(int array, std::int64_t offset, const FieldShape& shape) {
-  BoxPlace place{array, offset, {}};
-  for (int d = 0; d < shape.rank; ++d) place.strides[d] = shape.strides[d] * shape.element.bytes;
-  return place;
-}
-
-BoxPlace place_in_field(const LinkEnd& end, const std::vector<FieldShape>& fields) {
-  BoxPlace place = place_in(first_field + end.field, 0, fields[end.field]);
-  for (int d = 0; d < max_field_rank; ++d) place.offset += end.begin[d] * place.strides[d];
-  return place;
-}
-
-/// Appends a box to the peer's message. Boxes are padded, so that every scalar type stays aligned.
+/// Appends a box to the peer's message.
 BoxPlace place_in_message(std::vector<Message>& messages, int array, int peer,
                           const FieldShape& packed) {
-  constexpr std::int64_t alignment = 8;
   const std::int64_t offset = total_bytes(messages);
   if (messages.empty() || messages.back().peer != peer) messages.push_back({peer, offset, 0});
-  std::int64_t bytes = packed.element.bytes;
-  for (int d = 0; d < packed.rank; ++d) bytes *= packed.extents[d];
-  messages.back().bytes += divide_up(bytes, alignment) * alignment;
+  messages.back().bytes += packed_bytes(packed);
   return place_in(array, offset, packed);
-}
-
-BoxShape shape_of(const LinkEnd& end, const std::vector<FieldShape>& fields) {
-  return {fields[end.field].rank, fields[end.field].element, end.extents};
 }
 
 using Address = std::tuple<int, int, LinkKey>;  // peer, pulse and key
@@ -97,11 +62,9 @@ FieldShape accept_offer(std::map<Address, FieldShape>& offers, const LinkEnd& en
   SUNDOG_IMPL_REQUIRE(offer, links.describe(end.key), ": expected from rank ", end.peer,
                       ", which does not send it");
   const FieldShape& sent = offer.mapped();
-  const FieldShape wanted = offer_for(end, links.fields[end.field]).packed;
-  SUNDOG_IMPL_REQUIRE(std::tie(sent.rank, sent.element, sent.extents) ==
-                          std::tie(wanted.rank, wanted.element, wanted.extents),
-                      links.describe(end.key), ": rank ", end.peer, " sends ", describe(sent),
-                      ", but ", describe(wanted), " is expected");
+  const FieldShape wanted = packed_shape(end.region, links.fields);
+  SUNDOG_IMPL_REQUIRE(sent.is_like(wanted), links.describe(end.key), ": rank ", end.peer, " sends ",
+                      describe(sent), ", but ", describe(wanted), " is expected");
   return sent;
 }
 
@@ -115,7 +78,7 @@ std::vector<ScheduledPulse> schedule_links(const Communicator& comm, Links links
     sort_by_address(links.sends, links, comm.size());
     sort_by_address(links.receives, links, comm.size());
     for (const LinkEnd& end : links.sends) {
-      const Offer offer = offer_for(end, links.fields[end.field]);
+      const Offer offer{end.pulse, end.key, packed_shape(end.region, links.fields)};
       const char* bytes = reinterpret_cast<const char*>(&offer);
       letters[end.peer].insert(letters[end.peer].end(), bytes, bytes + sizeof offer);
       ScheduledPulse& pulse = pulses.at(end.pulse);
@@ -123,7 +86,9 @@ std::vector<ScheduledPulse> schedule_links(const Communicator& comm, Links links
         local_owners[address_of(end)] = end;
       } else {
         pulse.owners.push_back(
-            {end, place_in_message(pulse.owner_messages, owner_buffer, end.peer, offer.packed)});
+            {end,
+             place_in_message(pulse.owner_messages, owner_buffer, end.peer, offer.packed),
+             {}});
       }
     }
   });
@@ -134,62 +99,29 @@ std::vector<ScheduledPulse> schedule_links(const Communicator& comm, Links links
       const FieldShape sent = accept_offer(offers, end, links);
       ScheduledPulse& pulse = pulses.at(end.pulse);
       if (end.peer == comm.rank()) {
-        pulse.local.push_back({local_owners.at(address_of(end)), end});
+        pulse.owners.push_back({local_owners.at(address_of(end)), {}, end.region});
       } else {
         pulse.ghosts.push_back(
-            {end, place_in_message(pulse.ghost_messages, ghost_buffer, end.peer, sent)});
+            {end.region, place_in_message(pulse.ghost_messages, ghost_buffer, end.peer, sent)});
       }
     }
     if (offers.empty()) return;
     const auto& [peer, pulse, key] = offers.begin()->first;
     fail(links.describe(key), ": sent by rank ", peer, ", but not expected");
   });
+  for (ScheduledPulse& pulse : pulses) {
+    std::stable_sort(pulse.owners.begin(), pulse.owners.end(),
+                     [](const auto& a, const auto& b) { return a.end.key < b.end.key; });
+  }
   return pulses;
 }
 
-std::vector<BoxCopy> ScheduledPulse::forward_pack(const Shapes& fields) const {
-  std::vector<BoxCopy> copies;
-  copies.reserve(owners.size() + local.size());
-  for (const auto& [end, in_buffer] : owners) {
-    copies.push_back({shape_of(end, fields), place_in_field(end, fields), in_buffer});
-  }
-  for (const auto& [owner, ghost] : local) {
-    copies.push_back(
-        {shape_of(owner, fields), place_in_field(owner, fields), place_in_field(ghost, fields)});
-  }
-  return copies;
-}
-
-std::vector<BoxCopy> ScheduledPulse::forward_unpack(const Shapes& fields) const {
-  std::vector<BoxCopy> copies = reverse_pack(fields);
-  for (BoxCopy& copy : copies) std::swap(copy.source, copy.target);
-  return copies;
-}
-
-std::vector<BoxCopy> ScheduledPulse::reverse_pack(const Shapes& fields) const {
-  std::vector<BoxCopy> copies;
-  copies.reserve(ghosts.size());
-  for (const auto& [end, in_buffer] : ghosts) {
-    copies.push_back({shape_of(end, fields), place_in_field(end, fields), in_buffer});
-  }
-  return copies;
-}
-
-// In the order of the keys, so that the sums do not depend on which rank holds a neighbour.
-std::vector<BoxSum> ScheduledPulse::reverse_unpack(const Shapes& fields) const {
-  std::vector<BufferedLink> arrivals = owners;
-  for (const auto& [owner, ghost] : local)
-    arrivals.push_back({owner, place_in_field(ghost, fields)});
-  std::sort(arrivals.begin(), arrivals.end(), [](const BufferedLink& a, const BufferedLink& b) {
-    return std::tie(a.end.key, a.end.peer) < std::tie(b.end.key, b.end.peer);
-  });
-  std::vector<BoxAddend> addends;
-  addends.reserve(arrivals.size());
-  for (const auto& [end, source] : arrivals) {
-    addends.push_back({shape_of(end, fields), end.begin,
-                       place_in(first_field + end.field, 0, fields[end.field]), source});
-  }
-  return split_overlaps(addends);
+std::vector<PlacedRegion> ScheduledPulse::placed_owners(const FieldShapes& fields) const {
+  std::vector<PlacedRegion> placed;
+  placed.reserve(owners.size());
+  for (const auto& [end, in_buffer, local] : owners)
+    placed.push_back({end.region, local ? place_of(*local, fields) : in_buffer});
+  return placed;
 }
 
 }  // namespace Sundog::Impl

@@ -1,18 +1,18 @@
 #pragma once
 
 #include <impl/Sundog_Communicator.hpp>
-#include <impl/Sundog_CopyPieces.hpp>
 #include <impl/Sundog_Links.hpp>
-#include <impl/Sundog_SumPieces.hpp>
+#include <impl/Sundog_Places.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace Sundog::Impl {
 
-/// The arrays that copies and sums name. One buffer holds the messages of this rank's owned values,
-/// which go out forwards and come in backwards, and the other those of its ghosts.
-enum ExchangeArray { owner_buffer, ghost_buffer, first_field };
+/// One buffer holds the messages of this rank's owned values, which go out forwards and come in
+/// backwards, and the other those of its ghosts.
+enum ExchangeBuffer { owner_buffer, ghost_buffer };
 
 /// All that goes to one peer, or comes from it, as a range of a buffer.
 struct Message {
@@ -26,25 +26,19 @@ inline std::int64_t total_bytes(const std::vector<Message>& messages) {
 
 /// The links of one pulse, with their two ends matched and given their places in the messages.
 struct ScheduledPulse {
-  struct BufferedLink {
+  /// A link's owned end. The other is in the buffer, or if it is `local`, among this rank's ghosts.
+  struct Owner {
     LinkEnd end;
     BoxPlace in_buffer;
+    std::optional<FieldRegion> local;
   };
-  struct LocalLink {
-    LinkEnd owner, ghost;
-  };
-  using Shapes = std::vector<FieldShape>;
 
-  std::vector<BufferedLink> owners, ghosts;
-  std::vector<LocalLink> local;
+  std::vector<Owner> owners;  // by key, so that sums do not depend on which rank holds a neighbour
+  std::vector<PlacedRegion> ghosts;  // those that are not local
   std::vector<Message> owner_messages, ghost_messages;
 
-  // The work of the four launches, for fields with these strides. Links within the rank are part of
-  // the pack forwards, and of the unpack backwards.
-  std::vector<BoxCopy> forward_pack(const Shapes& fields) const;
-  std::vector<BoxCopy> forward_unpack(const Shapes& fields) const;
-  std::vector<BoxCopy> reverse_pack(const Shapes& fields) const;
-  std::vector<BoxSum> reverse_unpack(const Shapes& fields) const;
+  /// The owned ends, each with its other place for fields that have these strides.
+  std::vector<PlacedRegion> placed_owners(const FieldShapes& fields) const;
 };
 
 /// Collective. Throws on all ranks if the two ends of any link disagree.

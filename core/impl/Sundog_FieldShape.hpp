@@ -35,6 +35,11 @@ struct FieldShape {
   ElementType element;
   FieldIndices extents = {};
   FieldIndices strides = {};  // in elements
+
+  /// Whether only the strides differ.
+  bool is_like(const FieldShape& b) const {
+    return rank == b.rank && element == b.element && extents == b.extents;
+  }
 };
 
 }  // namespace Sundog::Impl

@@ -4,6 +4,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,22 @@ using PinnedSpace = Kokkos::HostSpace;
 
 /// Older versions never tell a Kokkos tool about a fence.
 inline constexpr bool tools_see_fences = KOKKOS_VERSION >= 30500;
+
+/// For tests: makes `Hook(label)` the Kokkos tool that sees fences of a whole device, or removes
+/// it.
+template <void (*Hook)(const char*)>
+void watch_device_wide_fences([[maybe_unused]] bool watch) {
+#if KOKKOS_VERSION >= 30500
+  namespace Tools = Kokkos::Tools::Experimental;
+  const Kokkos::Tools::beginFenceFunction callback = [](const char* label, std::uint32_t id,
+                                                        std::uint64_t*) {
+    constexpr auto all = Tools::SpecialSynchronizationCases::GlobalDeviceSynchronization;
+    if (Tools::identifier_from_devid(id).instance_id == Tools::int_for_synchronization_reason(all))
+      Hook(label);
+  };
+  Tools::set_begin_fence_callback(watch ? callback : nullptr);
+#endif
+}
 
 inline std::string kokkos_version() {
   return std::to_string(KOKKOS_VERSION / 10000) + '.' + std::to_string(KOKKOS_VERSION / 100 % 100) +

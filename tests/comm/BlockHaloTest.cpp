@@ -196,6 +196,7 @@ TEST_F(BlockHaloTest, AWarmExchangeIsOnePackAndOneUnpackAndAllocatesNothing) {
         {"Sundog::halo::pack", "Sundog::halo::unpack"});  // a lone rank needs one launch each way
   EXPECT_EQ(events.launches, expected);
   EXPECT_THAT(events.allocations, testing::IsEmpty());
+  EXPECT_THAT(events.device_wide_fences, testing::IsEmpty());
 }
 
 TEST_F(BlockHaloTest, EachCallMayHaveOtherViews) {

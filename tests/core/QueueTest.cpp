@@ -47,6 +47,13 @@ TEST(Event, LetsTheHostReadWhatCameBeforeIt) {
   EXPECT_EQ(values(1), 1);
 }
 
+TEST(ToolHooks, SeeAPlantedFenceOfTheWholeDeviceOnly) {
+  if (!Impl::tools_see_fences) GTEST_SKIP() << "this Kokkos does not report fences";
+  EXPECT_THAT(events_during([] { Kokkos::fence(); }).device_wide_fences,
+              testing::Not(testing::IsEmpty()));
+  EXPECT_THAT(events_during([] { Exec().fence(); }).device_wide_fences, testing::IsEmpty());
+}
+
 TEST(Buffer, AllocatesOnlyToGrow) {
   Impl::Buffer<int, Exec::memory_space> buffer("buffer");
   const auto allocations_for = [&](std::size_t size) {

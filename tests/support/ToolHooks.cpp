@@ -1,15 +1,28 @@
+#include <impl/Sundog_KokkosCompat.hpp>
 #include <support/ToolHooks.hpp>
 
 #include <Kokkos_Core.hpp>
 
 #include <cstdint>
+#include <string_view>
 #include <utility>
 
 namespace Sundog::Test {
 
+namespace {
+
+KokkosEvents events;  // hooks are plain functions
+
+/// Kokkos itself fences around each launch that a tool watches.
+void note_fence(const char* label) {
+  if (std::string_view(label).rfind("Kokkos::Tools::", 0) != 0)
+    events.device_wide_fences.emplace_back(label);
+}
+
+}  // namespace
+
 KokkosEvents events_during(const std::function<void()>& action) {
   namespace Hooks = Kokkos::Tools::Experimental;
-  static KokkosEvents events;  // hooks are plain functions
   Hooks::set_allocate_data_callback(
       [](Kokkos::Profiling::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
         // Kokkos's CUDA back end reports a scratch space of zero bytes at every team launch.
@@ -18,7 +31,9 @@ KokkosEvents events_during(const std::function<void()>& action) {
   Hooks::set_begin_parallel_for_callback([](const char* label, std::uint32_t, std::uint64_t*) {
     events.launches.emplace_back(label);
   });
+  Impl::watch_device_wide_fences<note_fence>(true);
   action();
+  Impl::watch_device_wide_fences<note_fence>(false);
   Hooks::set_allocate_data_callback(nullptr);
   Hooks::set_begin_parallel_for_callback(nullptr);
   return std::exchange(events, {});

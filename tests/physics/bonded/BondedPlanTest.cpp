@@ -55,6 +55,7 @@ TEST_F(BondedPlanTest, AWarmPlanAllocatesNothingEvenToRebuild) {
     plan.add_forces(exec, x, box, f, {true});
   });
   EXPECT_THAT(events.allocations, testing::IsEmpty());
+  EXPECT_THAT(events.device_wide_fences, testing::IsEmpty());
   EXPECT_THAT(events.launches,
               testing::ElementsAre("Sundog::BondedPlan::tiles", "Sundog::BondedPlan::tiles",
                                    "Sundog::BondedPlan::sums"));

@@ -1,0 +1,91 @@
+// sundog_bench_pack: the 18 faces and edges of a D3Q19 block of doubles, to and from one buffer.
+
+#include <BenchmarkMain.hpp>
+#include <Sundog_BlockField.hpp>
+#include <Sundog_Packer.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <support/Timing.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+namespace Sundog::Bench {
+namespace {
+
+using Exec = Kokkos::DefaultExecutionSpace;
+using Doubles = Kokkos::View<double*>;
+
+enum class Move { pack, unpack, plain_copy };
+
+struct CountUp {
+  Doubles values;
+  KOKKOS_FUNCTION void operator()(int i) const { values(i) = i; }
+};
+
+struct CountMisplaced {
+  Doubles values;
+  KOKKOS_FUNCTION void operator()(int i, int& count) const { count += values(i) != i ? 1 : 0; }
+};
+
+/// Packing reads the owned layers, and unpacking writes the ghosts.
+std::vector<FieldRegion> d3q19_regions(const BlockField& block, Move move) {
+  std::vector<FieldRegion> regions;
+  for (int d = 0; d < 27; ++d) {
+    const Direction side = {d % 3 - 1, d / 3 % 3 - 1, d / 9 - 1};
+    const auto still = std::count(side.begin(), side.end(), 0);
+    if (still == 0 || still == 3) continue;
+    regions.push_back(
+        (move == Move::pack ? block.owned_towards(side) : block.ghosts_towards(side)).at(0));
+  }
+  return regions;
+}
+
+void time_move(benchmark::State& state, int edge, Move move) {
+  const Exec exec;
+  const Kokkos::View<double****, Kokkos::LayoutRight> u("u", 19, edge + 2, edge + 2, edge + 2);
+  const BlockField block(u, fzyx, 1);
+  Packer<> packer(exec, {u}, d3q19_regions(block, move));
+  const Doubles buffer("buffer", packer.size() / sizeof(double));
+  const Doubles other("other", buffer.size());
+
+  Packer<> ghosts(exec, {u}, d3q19_regions(block, Move::unpack));
+  int misplaced = 0;
+  Kokkos::parallel_for("count up", buffer.size(), CountUp{buffer});
+  ghosts.unpack(exec, buffer, {u});
+  ghosts.pack(exec, {u}, other);
+  Kokkos::parallel_reduce("compare", other.size(), CountMisplaced{other}, misplaced);
+  SUNDOG_IMPL_REQUIRE(misplaced == 0, misplaced, " values did not survive unpacking and packing");
+
+  const auto run = [&] {
+    if (move == Move::pack) packer.pack(exec, {u}, buffer);
+    if (move == Move::unpack) packer.unpack(exec, buffer, {u});
+    if (move == Move::plain_copy) Kokkos::deep_copy(exec, other, buffer);
+  };
+  run();
+  while (state.KeepRunning()) state.SetIterationTime(Tools::seconds_of(exec, run));
+  state.SetBytesProcessed(state.iterations() * 2 * packer.size());
+}
+
+void add_benchmarks(const Arguments& arguments) {
+  SUNDOG_IMPL_REQUIRE(arguments.empty(), "usage: sundog_bench_pack [--benchmark_...]");
+  for (const int edge : {32, 128}) {
+    for (const Move move : {Move::pack, Move::unpack, Move::plain_copy}) {
+      const char* name = move == Move::pack     ? "pack"
+                         : move == Move::unpack ? "unpack"
+                                                : "plain_copy";
+      add_benchmark(Impl::concatenate("d3q19/edge:", edge, '/', name),
+                    [=](benchmark::State& state) { time_move(state, edge, move); });
+    }
+  }
+}
+
+}  // namespace
+}  // namespace Sundog::Bench
+
+int main(int argc, char** argv) {
+  return Sundog::Bench::run_benchmarks(argc, argv, Sundog::Tools::Runtime::Mpi::without,
+                                       Sundog::Bench::add_benchmarks);
+}
