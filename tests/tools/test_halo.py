@@ -10,6 +10,13 @@ class HaloCommand(CommandTest):
             self.assertEqual(report["wrong_values"], 0)
             self.assertGreater(report["seconds"]["exchange"], 0)
 
+    def test_no_halo_value_of_a_mesh_is_wrong(self):
+        # On two ranks along x the halos meet, and hold the other rank's 3 or 4 lines once.
+        for ranks, checked in [(1, 0), (2, 7 * 20), (3, 3 * 4 * 20), (4, 4 * 7 * 14 - 7 * 20)]:
+            report = self.report("halo", "mesh", "--size", 7, 20, 5, "--ghosts", 2, ranks=ranks)
+            self.assertEqual((report["checked_values"], report["wrong_values"]), (5 * checked, 0))
+        self.assert_refused("narrowest slab", "halo", "mesh", "--ghosts", 33, ranks=2)
+
     def test_two_ranks_are_split_along_z_by_default(self):
         self.assertEqual(self.report("halo", "block", ranks=2)["rank_grid"], [1, 1, 2])
 
@@ -27,7 +34,6 @@ class HaloCommand(CommandTest):
 
     def test_what_is_not_built_is_named(self):
         self.assert_refused("particle halo", "halo", "particle")
-        self.assert_refused("mesh halo", "halo", "mesh", "--size", 4, 4, 4)
         self.assert_refused("nvshmem", "halo", "block", environment={"SUNDOG_TRANSPORT": "nvshmem"})
         self.assert_refused("domain decomposition", "bonded", "a.top", "a.gro", ranks=2)
 

@@ -12,7 +12,8 @@ namespace Sundog::Tools {
 enum ExitStatus { fine = 0, results_differ = 1, bad_input = 2 };
 
 struct HaloArguments {
-  HaloProblem problem;
+  HaloProblem block;
+  MeshProblem mesh;
   int repeat = 20;
 };
 
@@ -34,6 +35,7 @@ struct GridArguments {
 // Each prints its report, as a table or as JSON, and throws on bad input.
 ExitStatus run_info(bool json);
 ExitStatus run_halo_block(const HaloArguments& arguments, bool json);
+ExitStatus run_halo_mesh(const HaloArguments& arguments, bool json);
 ExitStatus run_bonded(const BondedArguments& arguments, bool json);
 ExitStatus run_grid(const GridArguments& arguments, bool json);
 

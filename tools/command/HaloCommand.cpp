@@ -18,48 +18,67 @@ double bytes_per_rank(const HaloProblem& problem) {
   return sizeof(double) * (all + 2 * (all - owned));
 }
 
-Report report_of(const HaloProblem& problem, const HaloMeasurement& measured, int rank_count) {
+/// The mesh, its copy on the host, and buffers that are no larger.
+double bytes_per_rank(const MeshProblem& problem) {
+  return 3.0 * sizeof(double) * problem.size[0] * problem.size[1] * problem.size[2];
+}
+
+void describe(const HaloProblem& problem, Report& report) {
   const char* layout = problem.components_fastest ? "zyxf" : "fzyx";
-  Report report;
   report.json = {{"pattern", "block"},
-                 {"ranks", rank_count},
-                 {"rank_grid", measured.ranks},
-                 {"transport", measured.transport},
                  {"size", problem.size},
                  {"components", problem.components},
                  {"ghosts", problem.ghosts},
-                 {"layout", layout},
-                 {"checked_values", measured.check.checked_values},
-                 {"wrong_values", measured.check.wrong_values},
-                 {"seconds", {{"exchange", measured.exchange_seconds}}}};
+                 {"layout", layout}};
   report.line("field", Impl::format_extents(problem.size), " cells per rank; components ",
-              problem.components, ", ghost layers ", problem.ghosts, ", doubles in ", layout);
-  report.line("ranks", Impl::format_extents(measured.ranks), ", periodic, 26 directions, ",
-              measured.transport);
-  report.add_back_end();
-  report.line("ghost values", measured.check.checked_values, " checked, ",
-              measured.check.wrong_values, " wrong");
-  report.line("exchange", with_unit(measured.exchange_seconds));
-  return report;
+              problem.components, ", ghost layers ", problem.ghosts,
+              " in 26 directions, doubles in ", layout);
 }
 
-}  // namespace
+void describe(const MeshProblem& problem, Report& report) {
+  report.json = {{"pattern", "mesh"}, {"size", problem.size}, {"ghosts", problem.halo}};
+  report.line("mesh", Impl::format_extents(problem.size), " doubles in all; halo lines ",
+              problem.halo, " on each cut axis");
+}
 
-ExitStatus run_halo_block(const HaloArguments& arguments, bool json) {
+template <class Problem>
+ExitStatus run_halo(const Problem& problem, int repeat, bool json) {
   const Runtime runtime(Runtime::Mpi::with);
   HaloMeasurement measured;
   try {
-    require_memory(bytes_per_rank(arguments.problem) * runtime.ranks_on_node(), "this field");
-    measured = measure_halo(arguments.problem, arguments.repeat);
+    require_memory(bytes_per_rank(problem) * runtime.ranks_on_node(), "this field");
+    measured = measure_halo(problem, repeat);
   } catch (const Error& error) {
     // All ranks throw together. Rank 0 speaks before MPI ends, as the launcher may then stop it.
     if (runtime.rank() == 0) std::cerr << "sundog: " << error.what() << std::endl;
     return bad_input;
   }
-  Report report = report_of(arguments.problem, measured, runtime.size());
+  Report report;
+  describe(problem, report);
+  report.json.update({{"ranks", runtime.size()},
+                      {"rank_grid", measured.ranks},
+                      {"transport", measured.transport},
+                      {"checked_values", measured.check.checked_values},
+                      {"wrong_values", measured.check.wrong_values},
+                      {"seconds", {{"exchange", measured.exchange_seconds}}}});
+  report.line("ranks", Impl::format_extents(measured.ranks), ", periodic, ", measured.transport);
+  report.add_back_end();
+  report.line("ghost values", measured.check.checked_values, " checked, ",
+              measured.check.wrong_values, " wrong");
+  report.line("exchange", with_unit(measured.exchange_seconds));
   const ExitStatus status = report.conclude(measured.check.wrong_values == 0);
   if (runtime.rank() == 0) report.print(json);
   return status;
+}
+
+}  // namespace
+
+ExitStatus run_halo_block(const HaloArguments& arguments, bool json) {
+  return run_halo(arguments.block, arguments.repeat, json);
+}
+
+ExitStatus run_halo_mesh(const HaloArguments& arguments, bool json) {
+  return run_halo(arguments.mesh, arguments.repeat, json);
 }
 
 }  // namespace Sundog::Tools

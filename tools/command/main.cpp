@@ -56,9 +56,19 @@ class CommandLine {
     CLI::App& halo =
         *app_.add_subcommand("halo", "Check and time a halo exchange, under mpirun or alone");
     halo.require_subcommand(1);
+    add_block(halo);
+    add_mesh(halo);
+    halo.add_subcommand("particle")
+        ->group("")
+        ->prefix_command()
+        ->preparse_callback(
+            [](std::size_t) { Impl::fail("the particle halo is not supported yet"); });
+  }
+
+  void add_block(CLI::App& halo) {
     CLI::App& block =
         *halo.add_subcommand("block", "The ghost layers of a periodic field of doubles");
-    HaloProblem& problem = halo_.problem;
+    HaloProblem& problem = halo_.block;
     add_triple(block, "--size", problem.size, "Owned cells of each rank (default 64 64 64)");
     add_triple(block, "--ranks", problem.ranks,
                "The grid of ranks (default: even, with most along z)");
@@ -76,13 +86,21 @@ class CommandLine {
         ->check(CLI::IsMember({"fzyx", "zyxf"}));
     add_repeat(block, halo_.repeat);
     block.callback([&] { action_ = [&] { return run_halo_block(halo_, json_); }; });
+  }
 
-    for (const char* pattern : {"particle", "mesh"}) {
-      halo.add_subcommand(pattern)->group("")->prefix_command()->preparse_callback(
-          [pattern](std::size_t) {
-            Impl::fail("the ", pattern, " halo is not supported by this command yet");
-          });
-    }
+  void add_mesh(CLI::App& halo) {
+    CLI::App& mesh =
+        *halo.add_subcommand("mesh", "The halo of a PME mesh that is cut along x and y");
+    add_triple(mesh, "--size", halo_.mesh.size, "Points of the whole mesh (default 64 64 64)");
+    mesh.add_option("--ranks", halo_.mesh.ranks,
+                    "The grid of ranks (default: even, with most along x)")
+        ->check(CLI::Range(1, 100'000))
+        ->option_text("X Y");
+    mesh.add_option("--ghosts", halo_.mesh.halo, "Halo lines on each side of a slab")
+        ->check(CLI::Range(0, 100'000))
+        ->capture_default_str();
+    add_repeat(mesh, halo_.repeat);
+    mesh.callback([&] { action_ = [&] { return run_halo_mesh(halo_, json_); }; });
   }
 
   void add_bonded() {

@@ -111,9 +111,9 @@ HaloCheck HaloRunner::check() {
   return {spoiled, count_mismatches()};
 }
 
-double HaloRunner::time_exchange() {
+double time_forward(const Kokkos::DefaultExecutionSpace& exec, Halo<>& halo, const Field& field) {
   MPI_Barrier(MPI_COMM_WORLD);
-  double seconds = seconds_of(exec_, [&] { halo_.forward(exec_, {field_}); });
+  double seconds = seconds_of(exec, [&] { halo.forward(exec, {field}); });
   MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
   return seconds;
 }

@@ -9,6 +9,12 @@
 
 namespace Sundog::Tools {
 
+/// Collective. The slowest rank's time for one exchange.
+double time_forward(const Kokkos::DefaultExecutionSpace& exec, Halo<>& halo, const Field& field);
+
+/// Collective.
+HaloMeasurement run_mesh_halo(const MeshProblem& problem, int repeat);
+
 /// A periodic field on MPI_COMM_WORLD whose every value tells where it belongs, with its plan.
 /// All members are collective.
 class HaloRunner {
@@ -21,8 +27,7 @@ class HaloRunner {
   /// Spoils the ghosts, exchanges once, and counts over all ranks.
   HaloCheck check();
 
-  /// The slowest rank's time for one exchange.
-  double time_exchange();
+  double time_exchange() { return time_forward(exec_, halo_, field_); }
 
  private:
   using Exec = Kokkos::DefaultExecutionSpace;

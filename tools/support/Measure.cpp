@@ -39,16 +39,25 @@ GridError check_adjoint(const GridRecording& file, GridRunner<>& runner) {
 
 }  // namespace
 
-HaloMeasurement measure_halo([[maybe_unused]] const HaloProblem& problem,
-                             [[maybe_unused]] int repeat) {
 #ifdef SUNDOG_ENABLE_MPI
+HaloMeasurement measure_halo(const HaloProblem& problem, int repeat) {
   HaloRunner runner(problem);
   return {runner.rank_grid(), name_of(runner.transport()), runner.check(),
           least_of(repeat, [&] { return runner.time_exchange(); })};
-#else
-  Impl::fail("the halo exchange needs MPI, and this build has SUNDOG_ENABLE_MPI=OFF");
-#endif
 }
+
+HaloMeasurement measure_halo(const MeshProblem& problem, int repeat) {
+  return run_mesh_halo(problem, repeat);
+}
+#else
+HaloMeasurement measure_halo(const HaloProblem& /*problem*/, int /*repeat*/) {
+  Impl::fail("the halo exchange needs MPI, and this build has SUNDOG_ENABLE_MPI=OFF");
+}
+
+HaloMeasurement measure_halo(const MeshProblem& /*problem*/, int repeat) {
+  return measure_halo(HaloProblem(), repeat);
+}
+#endif
 
 BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, int repeat) {
   return precision == Precision::float32 ? measure_bonded_in<float>(system, repeat)

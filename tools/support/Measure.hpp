@@ -23,6 +23,12 @@ struct HaloProblem {
   std::array<int, 3> ranks = {};  // zeros for as even a grid as there is, with most along z
 };
 
+struct MeshProblem {
+  std::array<int, 3> size = {64, 64, 64};  // of the whole mesh
+  int halo = 4;
+  std::array<int, 2> ranks = {};  // zeros for as even a grid as there is, with most along x
+};
+
 struct HaloCheck {
   std::int64_t checked_values = 0, wrong_values = 0;
 };
@@ -36,6 +42,7 @@ struct HaloMeasurement {
 
 /// Collective.
 HaloMeasurement measure_halo(const HaloProblem& problem, int repeat);
+HaloMeasurement measure_halo(const MeshProblem& problem, int repeat);
 
 struct BondedMeasurement {
   BondedReference results;
