@@ -42,12 +42,12 @@ Transport default_transport() {
 
 // A trial send is no probe: an MPI that is not GPU-aware crashes on it.
 bool mpi_is_gpu_aware() {
-  if (setting_or("SUNDOG_ASSUME_GPU_AWARE_MPI", "0") == "1") return true;
+  const bool assumed = setting_or("SUNDOG_ASSUME_GPU_AWARE_MPI", "0") == "1";
 #if defined(KOKKOS_ENABLE_CUDA) && \
     (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
-  return MPIX_Query_cuda_support() == 1;
+  return assumed || MPIX_Query_cuda_support() == 1;
 #else
-  return false;
+  return assumed;
 #endif
 }
 

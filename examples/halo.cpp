@@ -30,8 +30,8 @@ bool exchange_ghosts() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  Kokkos::initialize(argc, argv);  // first, so that a GPU-aware MPI finds the device
   MPI_Init(&argc, &argv);
-  Kokkos::initialize(argc, argv);
   const bool right = exchange_ghosts();
   Kokkos::finalize();
   MPI_Finalize();

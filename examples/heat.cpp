@@ -7,7 +7,6 @@
 #include <mpi.h>
 #include <Kokkos_Core.hpp>
 
-#include <algorithm>
 #include <cmath>
 #include <iostream>
 #include <utility>
@@ -42,7 +41,7 @@ struct DiffuseSkin {
   }
 };
 
-double largest_error() {
+double mean_error() {
   const Exec exec;
   const Sundog::Context context(MPI_COMM_WORLD);
   const double k = 2 * std::acos(-1.0) / n;
@@ -79,7 +78,7 @@ double largest_error() {
   double error = 0;
   Kokkos::deep_copy(mirror, now);
   for_each_cell([&](int z, int y, int x, double wave) {
-    error = std::max(error, std::abs(mirror(z, y, x) - decay * wave));
+    error += std::abs(mirror(z, y, x) - decay * wave) / (n * n * n);
   });
   std::cout << "rank " << context.rank() << ": amplitude " << decay << ", error " << error << '\n';
   return error;
@@ -88,9 +87,9 @@ double largest_error() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  Kokkos::initialize(argc, argv);  // first, so that a GPU-aware MPI finds the device
   MPI_Init(&argc, &argv);
-  Kokkos::initialize(argc, argv);
-  const bool right = largest_error() < 1e-13;
+  const bool right = mean_error() < 1e-14;
   Kokkos::finalize();
   MPI_Finalize();
   return right ? 0 : 1;

@@ -7,7 +7,6 @@
 #include <mpi.h>
 #include <Kokkos_Core.hpp>
 
-#include <algorithm>
 #include <cmath>
 #include <iostream>
 #include <utility>
@@ -81,7 +80,7 @@ Sundog::Block channel_block(const Sundog::Context& context, const Populations& e
   return block;
 }
 
-double largest_relative_error() {
+double summed_relative_error() {
   const Exec exec;
   const Sundog::Context context(MPI_COMM_WORLD);
   Populations now("now", populations, n + 2, n + 2, n + 2);
@@ -105,7 +104,7 @@ double largest_relative_error() {
     for (int q = 0; q < populations; ++q) speed += velocity(q, 0) * f(q, z, 1, 1);
     const double from_wall = n * context.rank() + z - 0.5;
     const double exact = force / (2 * viscosity) * from_wall * (height - from_wall);
-    error = std::max(error, std::abs(speed / exact - 1));
+    error += std::abs(speed / exact - 1);
   }
   std::cout << "rank " << context.rank() << ": the profile is off by " << error << '\n';
   return error;
@@ -114,9 +113,9 @@ double largest_relative_error() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  Kokkos::initialize(argc, argv);  // first, so that a GPU-aware MPI finds the device
   MPI_Init(&argc, &argv);
-  Kokkos::initialize(argc, argv);
-  const bool right = largest_relative_error() < 1e-9;
+  const bool right = summed_relative_error() < 1e-9;
   Kokkos::finalize();
   MPI_Finalize();
   return right ? 0 : 1;

@@ -46,7 +46,7 @@ ExitStatus run_halo(const Problem& problem, int repeat, bool json) {
   const Runtime runtime(Runtime::Mpi::with);
   HaloMeasurement measured;
   try {
-    require_memory(bytes_per_rank(problem) * runtime.ranks_on_node(), "this field");
+    require_memory(bytes_per_rank(problem) * launched_ranks_on_node(), "this field");
     measured = measure_halo(problem, repeat);
   } catch (const Error& error) {
     // All ranks throw together. Rank 0 speaks before MPI ends, as the launcher may then stop it.

@@ -4,16 +4,32 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
+#include <initializer_list>
 
 namespace Sundog::Tools {
 
-int launched_rank_count() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(name)) return int(Impl::parse_integer(value).value_or(1));
+namespace {
+
+int first_count_among(std::initializer_list<const char*> variables) {
+  for (const char* name : variables) {
+    if (const char* value = std::getenv(name))
+      return std::max(1, int(Impl::parse_integer(value).value_or(1)));
   }
   return 1;
+}
+
+}  // namespace
+
+int launched_rank_count() {
+  return first_count_among({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+}
+
+int launched_ranks_on_node() {
+  return first_count_among(
+      {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_NTASKS_PER_NODE"});
 }
 
 int usable_core_count() {

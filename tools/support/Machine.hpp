@@ -7,6 +7,7 @@ namespace Sundog::Tools {
 /// How many ranks the launcher says it started; 1 without one. Asking MPI would mean starting it,
 /// which takes a good part of a second.
 int launched_rank_count();
+int launched_ranks_on_node();
 
 /// The cores that this process may run on.
 int usable_core_count();

@@ -15,6 +15,15 @@
 namespace Sundog::Tools {
 
 Runtime::Runtime([[maybe_unused]] Mpi mpi) {
+  // Ranks that each start a thread on every core would spend their time spinning.
+  const bool user_chose =
+      std::getenv("OMP_NUM_THREADS") != nullptr || std::getenv("KOKKOS_NUM_THREADS") != nullptr;
+  const int ranks = launched_ranks_on_node();
+  const int share = int(std::thread::hardware_concurrency()) / ranks;
+  Impl::initialize_kokkos_quietly(
+      user_chose || ranks == 1 ? 0 : std::clamp(share, 1, usable_core_count()));
+
+  // After Kokkos, because Open MPI 5 sets up its transfers between GPUs only if one is chosen.
 #ifdef SUNDOG_ENABLE_MPI
   started_mpi_ = mpi == Mpi::with;
   if (started_mpi_) {
@@ -22,18 +31,8 @@ Runtime::Runtime([[maybe_unused]] Mpi mpi) {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
-    MPI_Comm node = MPI_COMM_NULL;
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    MPI_Comm_size(node, &ranks_on_node_);
-    MPI_Comm_free(&node);
   }
 #endif
-  // Ranks that each start a thread on every core would spend their time spinning.
-  const bool user_chose =
-      std::getenv("OMP_NUM_THREADS") != nullptr || std::getenv("KOKKOS_NUM_THREADS") != nullptr;
-  const int share = int(std::thread::hardware_concurrency()) / ranks_on_node_;
-  Impl::initialize_kokkos_quietly(
-      user_chose || ranks_on_node_ == 1 ? 0 : std::clamp(share, 1, usable_core_count()));
 }
 
 Runtime::~Runtime() {

@@ -17,11 +17,10 @@ class Runtime {
 
   int rank() const { return rank_; }
   int size() const { return size_; }
-  int ranks_on_node() const { return ranks_on_node_; }
 
  private:
   [[maybe_unused]] bool started_mpi_ = false;
-  int rank_ = 0, size_ = 1, ranks_on_node_ = 1;
+  int rank_ = 0, size_ = 1;
 };
 
 struct BuildInfo {
