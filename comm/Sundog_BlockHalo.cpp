@@ -1,6 +1,5 @@
 #include <Sundog_BlockHalo.hpp>
 #include <impl/Sundog_BlockLinks.hpp>
-#include <impl/Sundog_Exchange.hpp>
 #include <impl/Sundog_Spaces.hpp>
 
 namespace Sundog {
@@ -15,8 +14,8 @@ BlockHalo<Exec>::BlockHalo(const Exec& exec, const Context& context,
 template <class Exec>
 void BlockHalo<Exec>::rebuild(const Exec& exec, const std::vector<Block>& blocks) {
   const Impl::Region region("Sundog::BlockHalo::rebuild");
-  Impl::Exchange<Exec>& engine = this->exchange();
-  engine.rebuild(exec, Impl::links_of_blocks(engine.communicator(), blocks, routing_));
+  const Impl::Communicator& comm = *this->context().impl_communicator();
+  this->set_links(exec, Impl::links_of_blocks(comm, blocks, routing_));
 }
 
 #define SUNDOG_IMPL_INSTANTIATE(Exec) template class BlockHalo<Exec>;

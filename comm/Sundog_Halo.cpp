@@ -4,11 +4,18 @@
 #include <impl/Sundog_Spaces.hpp>
 
 namespace Sundog {
+namespace {
+
+Impl::Flow flow_of(const ReverseOptions& options) {
+  return options.overwrite ? Impl::Flow::reverse_overwrite : Impl::Flow::reverse_add;
+}
+
+}  // namespace
 
 template <class Exec>
 Halo<Exec>::Halo(const Context& context, const HaloOptions& options)
-    : exchange_(
-          std::make_unique<Impl::Exchange<Exec>>(context.impl_communicator(), options.transport)) {}
+    : context_(context),
+      exchange_(new Impl::Exchange<Exec>(context.impl_communicator(), options)) {}
 
 template <class Exec>
 Halo<Exec>::~Halo() = default;
@@ -25,14 +32,14 @@ Impl::Exchange<Exec>& Halo<Exec>::exchange() const {
 
 template <class Exec>
 void Halo<Exec>::forward(const Exec& exec, Fields fields, const ForwardOptions& options) {
-  start_forward(exec, fields, options);
-  finish(exec);
+  const Impl::Region region("Sundog::Halo::forward");
+  exchange().run(exec, fields, Impl::Flow::forward, options.stage);
 }
 
 template <class Exec>
 void Halo<Exec>::reverse(const Exec& exec, Fields fields, const ReverseOptions& options) {
-  start_reverse(exec, fields, options);
-  finish(exec);
+  const Impl::Region region("Sundog::Halo::reverse");
+  exchange().run(exec, fields, flow_of(options), options.stage);
 }
 
 template <class Exec>
@@ -44,9 +51,7 @@ void Halo<Exec>::start_forward(const Exec& exec, Fields fields, const ForwardOpt
 template <class Exec>
 void Halo<Exec>::start_reverse(const Exec& exec, Fields fields, const ReverseOptions& options) {
   const Impl::Region region("Sundog::Halo::start_reverse");
-  exchange().start(exec, fields,
-                   options.overwrite ? Impl::Flow::reverse_overwrite : Impl::Flow::reverse_add,
-                   options.stage);
+  exchange().start(exec, fields, flow_of(options), options.stage);
 }
 
 template <class Exec>
@@ -58,6 +63,17 @@ template <class Exec>
 void Halo<Exec>::finish(const Exec& exec) {
   const Impl::Region region("Sundog::Halo::finish");
   exchange().finish(exec);
+}
+
+template <class Exec>
+void Halo<Exec>::wait() {
+  exchange().wait();
+}
+
+template <class Exec>
+void Halo<Exec>::set_links(const Exec& exec, const Links& links) {
+  const Impl::Region region("Sundog::Halo::set_links");
+  exchange().rebuild(exec, links);
 }
 
 template <class Exec>

@@ -7,6 +7,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 
@@ -14,10 +15,26 @@ namespace Sundog {
 namespace Impl {
 template <class Exec>
 class Exchange;
-}
+
+/// Views cannot be freed once Kokkos has ended, so a plan that outlives it keeps its memory.
+struct DeleteWhileKokkosRuns {
+  template <class T>
+  void operator()(T* plan) const {
+    if (Kokkos::is_initialized()) delete plan;
+  }
+};
+}  // namespace Impl
+
+struct Links;
 
 struct HaloOptions {
   std::optional<Transport> transport;  ///< or else default_transport()
+
+  /// How long an exchange waits for a peer before it ends in an error. It may be infinite.
+  double deadline_seconds = 600;
+
+  /// For particles and other rows: the most bytes that the fields of one call have in a row.
+  std::int64_t bytes_per_row = 128;
 };
 
 struct ForwardOptions {
@@ -26,11 +43,14 @@ struct ForwardOptions {
 
 struct ReverseOptions {
   std::optional<int> stage;  ///< this one alone, or else all, last to first
-  bool overwrite = false;    ///< instead of adding; of several ghosts, the last in the order wins
+  bool overwrite = false;    ///< an owner that has ghosts becomes their sum, without its old value
 };
 
-/// What every halo plan can do. `fields` have the planned extents and scalar types, but may be
-/// other Views in each call. Results are ready for later work on `exec`.
+/// What every halo plan can do. All ranks make the same calls on it, and the results are ready for
+/// later work on `exec`.
+///
+/// A plan of boxes takes Views with the planned extents and scalar types. A plan of rows takes any
+/// that have enough rows. Either may get other Views in each call.
 template <class Exec = Kokkos::DefaultExecutionSpace>
 class Halo {
  public:
@@ -49,10 +69,14 @@ class Halo {
   void start_forward(const Exec& exec, Fields fields, const ForwardOptions& options = {});
   void start_reverse(const Exec& exec, Fields fields, const ReverseOptions& options = {});
 
-  /// Lets MPI make progress, and says whether the messages under way have all arrived.
+  /// Lets MPI make progress, and says whether the host is done waiting for the pulse under way.
   bool test();
 
   void finish(const Exec& exec);
+
+  /// Stops the host until the last exchange is done, and throws if it failed on the device.
+  /// Otherwise a later call throws.
+  void wait();
 
   int stage_count() const;
   Transport transport() const;
@@ -63,10 +87,14 @@ class Halo {
   Halo(Halo&&) noexcept;
   Halo& operator=(Halo&&) noexcept;
 
-  Impl::Exchange<Exec>& exchange() const;
+  const Context& context() const { return context_; }
+  void set_links(const Exec& exec, const Links& links);
 
  private:
-  std::unique_ptr<Impl::Exchange<Exec>> exchange_;
+  Impl::Exchange<Exec>& exchange() const;
+
+  Context context_;
+  std::unique_ptr<Impl::Exchange<Exec>, Impl::DeleteWhileKokkosRuns> exchange_;
 };
 
 }  // namespace Sundog

@@ -1,5 +1,6 @@
+#include <Sundog_Links.hpp>
 #include <Sundog_MeshHalo.hpp>
-#include <impl/Sundog_Exchange.hpp>
+#include <impl/Sundog_Communicator.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <impl/Sundog_Spaces.hpp>
 
@@ -10,13 +11,13 @@ namespace Impl {
 namespace {
 
 void add_links(const MeshSlabs& slabs, int rank, const Field& example, Links& links) {
-  const int field = int(links.fields.size());
-  links.fields.push_back(example.impl_shape());
+  const int field = int(links.examples.size());
+  links.examples.push_back(example);
   for (int s = 0; s < 8; ++s) {  // a link is named for its owner's side
     const auto add = [&](std::vector<LinkEnd>& ends, const MeshSide& side,
                          const FieldRegion& region) {
       if (region.extents[0] == 0 || region.extents[1] == 0) return;
-      ends.push_back({slabs.neighbour(rank, side), {s, field, 0, 0}, 0, region});
+      ends.push_back({slabs.neighbour(rank, side), region, 0, {s, field}});
     };
     const MeshSide side = mesh_sides[s];
     const MeshSide opposite = {-side[0], -side[1]};
@@ -27,6 +28,7 @@ void add_links(const MeshSlabs& slabs, int rank, const Field& example, Links& li
 
 Links links_of_mesh(const Communicator& comm, const MeshSlabs& slabs, Fields examples) {
   Links links;
+  links.stage_starts = {0, 1};
   links.describe = [](const LinkKey& key) {
     return concatenate("Sundog::MeshHalo: field ", key[1], ", owned lines towards (",
                        mesh_sides[key[0]][0], ", ", mesh_sides[key[0]][1], ')');
@@ -54,8 +56,8 @@ MeshHalo<Exec>::MeshHalo(const Exec& exec, const Context& context, const MeshSla
 template <class Exec>
 void MeshHalo<Exec>::rebuild(const Exec& exec, const MeshSlabs& slabs, Fields examples) {
   const Impl::Region region("Sundog::MeshHalo::rebuild");
-  Impl::Exchange<Exec>& engine = this->exchange();
-  engine.rebuild(exec, Impl::links_of_mesh(engine.communicator(), slabs, examples));
+  const Impl::Communicator& comm = *this->context().impl_communicator();
+  this->set_links(exec, Impl::links_of_mesh(comm, slabs, examples));
 }
 
 #define SUNDOG_IMPL_INSTANTIATE(Exec) template class MeshHalo<Exec>;

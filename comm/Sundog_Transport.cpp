@@ -25,10 +25,25 @@ std::string_view setting_or(const char* name, std::string_view otherwise) {
 }  // namespace
 
 const char* name_of(Transport transport) {
-  return transport == Transport::gpu_aware ? "gpu-aware" : "host-staged";
+  switch (transport) {
+    case Transport::host_staged: return "host-staged";
+    case Transport::gpu_aware: return "gpu-aware";
+    case Transport::shared_memory: return "shared-memory";
+    case Transport::nvshmem: return "nvshmem";
+  }
+  return "unknown";
 }
 
-std::vector<Transport> built_transports() { return {Transport::host_staged, Transport::gpu_aware}; }
+std::vector<Transport> built_transports() {
+  return {
+      Transport::host_staged,
+      Transport::gpu_aware,
+      Transport::shared_memory,
+#ifdef SUNDOG_ENABLE_NVSHMEM
+      Transport::nvshmem,
+#endif
+  };
+}
 
 Transport default_transport() {
   const std::string_view wanted = setting_or("SUNDOG_TRANSPORT", SUNDOG_DEFAULT_TRANSPORT);

@@ -4,10 +4,12 @@
 
 namespace Sundog {
 
-/// How a device's data reach MPI. On a host execution space, both send the pack buffer as it is.
+/// How data get from rank to rank. On the host, the first two both send the pack buffer as it is.
 enum class Transport {
-  host_staged,  ///< through pinned host memory; works with any MPI
-  gpu_aware,    ///< MPI reads and writes device memory
+  host_staged,    ///< MPI messages, through pinned host memory; works with any MPI
+  gpu_aware,      ///< MPI messages, from and to device memory
+  shared_memory,  ///< on the host: a pack writes to a peer on its node; MPI messages to others
+  nvshmem,        ///< on CUDA: one kernel packs, writes to the peers, waits for them and unpacks
 };
 
 /// As SUNDOG_TRANSPORT spells it, such as "host-staged".

@@ -2,11 +2,12 @@ sundog_add_library(core
   Sundog_BlockField.cpp
   Sundog_MeshSlabs.cpp
   Sundog_Packer.cpp
-  impl/Sundog_CopyTable.cpp)
+  impl/Sundog_PieceTable.cpp)
 sundog_add_host_sources(core
   Sundog_Box.cpp
   impl/Sundog_BoxCutter.cpp
   impl/Sundog_CopyPieces.cpp
+  impl/Sundog_FieldShape.cpp
   impl/Sundog_Places.cpp
   impl/Sundog_SumPieces.cpp
   impl/Sundog_Text.cpp)

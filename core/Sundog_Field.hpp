@@ -1,5 +1,6 @@
 #pragma once
 
+#include <Sundog_Box.hpp>
 #include <impl/Sundog_FieldShape.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -43,7 +44,16 @@ class Field {
 
   explicit operator bool() const { return shape_.element.bytes > 0; }
 
+  /// For a halo of rows, such as particles: they run along this dimension instead of the first.
+  friend Field rows_along(int dimension, Field field);
+
+  /// For a halo of rows: a ghost that is a periodic image gets these vectors added to its first
+  /// three columns, once for each period. The View has rank 2. A reverse exchange ignores them.
+  friend Field shifted(Field field, const Matrix3& vectors);
+
   // The rest is for Sundog's own use.
+  explicit Field(const Impl::FieldShape& shape) : shape_(shape) {}
+  const Matrix3& impl_shift() const { return shift_; }
   void* impl_data() const { return data_; }
   const Impl::FieldShape& impl_shape() const { return shape_; }
   bool impl_writable() const { return writable_; }
@@ -56,10 +66,26 @@ class Field {
 
   void* data_ = nullptr;
   Impl::FieldShape shape_;
+  Matrix3 shift_ = {};
   bool writable_ = false;
   bool on_host_ = false;
   bool on_default_space_ = false;
 };
+
+inline Field rows_along(int dimension, Field field) {
+  field.shape_.row_dimension = dimension;
+  return field;
+}
+
+inline Field shifted(Field field, const Matrix3& vectors) {
+  field.shape_.is_shifted = true;
+  field.shift_ = vectors;
+  return field;
+}
+
+inline Field shifted(const Field& positions, const Box& box) {
+  return shifted(positions, box.vectors);
+}
 
 /// The fields of one call: `{u, v}`, or a `std::vector<Field>`. Use it as an argument only.
 class Fields {

@@ -1,9 +1,8 @@
 #include <Sundog_Packer.hpp>
 #include <impl/Sundog_BoundFields.hpp>
-#include <impl/Sundog_CopyTable.hpp>
+#include <impl/Sundog_PieceTable.hpp>
 #include <impl/Sundog_Places.hpp>
 #include <impl/Sundog_Spaces.hpp>
-#include <impl/Sundog_SumTable.hpp>
 
 #include <utility>
 
@@ -11,42 +10,52 @@ namespace Sundog {
 namespace Impl {
 namespace {
 
-FieldShapes shapes_of(Fields fields) {
-  FieldShapes shapes(fields.size());
-  for (std::size_t i = 0; i < fields.size(); ++i) shapes[i] = fields[i].impl_shape();
-  return shapes;
-}
-
 void validate(const char* call, const std::vector<FieldRegion>& regions,
               const FieldShapes& fields) {
   for (std::size_t r = 0; r < regions.size(); ++r) {
-    const auto& [field, begin, extents] = regions[r];
-    SUNDOG_IMPL_REQUIRE(std::size_t(field) < fields.size() && fields[field].element.bytes > 0, call,
-                        "region ", r, " is in field ", field, ", but there are ", fields.size());
-    for (int d = 0; d < max_field_rank; ++d) {
-      SUNDOG_IMPL_REQUIRE(
-          begin[d] >= 0 && extents[d] >= 0 && extents[d] <= fields[field].extents[d] - begin[d],
-          call, "region ", r, " has ", extents[d], " indices from ", begin[d], " on in dimension ",
-          d, ", but its field is ", describe(fields[field]));
-    }
+    if (!lies_within(regions[r], fields))
+      fail_region(regions[r], fields, concatenate(call, "region ", r));
   }
 }
 
-/// A table that is cut when it is first needed.
-template <class Table>
-struct Lazy {
-  Table table;
-  bool current = false;
+}  // namespace
 
-  template <class Cut>
-  const Table& get(const Cut& cut) {
-    if (!current) cut(table);
-    current = true;
-    return table;
+/// Runs the launches of a plan without messages, and cuts each when it is first needed.
+template <class Exec>
+class LoneLaunches {
+ public:
+  enum Kind { copy, overwrite, add };
+
+  FieldShapes planned;
+
+  void plan_for(FieldShapes shapes) {
+    planned = std::move(shapes);
+    tables_.forget();
   }
+
+  /// cut(pieces, shapes) adds the pieces and returns their range.
+  template <class Cut>
+  void run(const Exec& exec, const char* label, Kind kind, void* buffer, Fields fields,
+           const Cut& cut) {
+    const Launch& launch = tables_.find(kind, fields, [&](Launch& made, const FieldShapes& shapes) {
+      Pieces pieces;
+      made.range = cut(pieces, shapes);
+      made.table.assign(exec, pieces);
+    });
+    fields_.bind(exec, static_cast<char*>(buffer), fields);
+    launch.table.run(exec, label, launch.range, fields_.arrays());
+  }
+
+ private:
+  struct Launch {
+    PieceTable<Exec> table;
+    PieceRange range;
+  };
+
+  BoundFields<Exec> fields_;
+  TableCache<Launch> tables_;
 };
 
-}  // namespace
 }  // namespace Impl
 
 template <class Exec>
@@ -55,50 +64,45 @@ class Packer<Exec>::Engine {
   std::vector<Impl::PlacedRegion> regions;
   std::int64_t size = 0;
 
-  void rebuild(const Exec& exec, Fields examples, const std::vector<FieldRegion>& wanted) {
-    const Impl::FieldShapes shapes = Impl::shapes_of(examples);
+  void rebuild(Fields examples, const std::vector<FieldRegion>& wanted) {
+    Impl::FieldShapes shapes = Impl::shapes_of(examples);
     Impl::validate("Sundog::Packer: ", wanted, shapes);
-    fields_.plan_for(exec, shapes);
     regions.clear();
     size = 0;
     for (const FieldRegion& region : wanted) {
       const Impl::FieldShape packed = Impl::packed_shape(region, shapes);
-      regions.push_back({region, Impl::place_in(0, size, packed)});
+      regions.push_back({region, Impl::place_in(Impl::buffer_array, size, packed)});
       size += Impl::packed_bytes(packed);
     }
-    forget_tables();
+    launches_.plan_for(std::move(shapes));
   }
 
   void pack(const Exec& exec, Fields fields, const Field& buffer) {
-    const char* call = "Sundog::Packer::pack: ";
-    fields_.check(call, fields, Impl::Access::read, false);
-    bind(exec, call, fields, buffer, Impl::Access::write);
-    const auto cut = [&](auto& table) {
-      table.assign(exec, Impl::copies_from(regions, fields_.shapes()), Impl::FieldEnd::source);
-    };
-    pack_.get(cut).run(exec, "Sundog::Packer::pack", fields_.arrays());
+    check("Sundog::Packer::pack: ", fields, buffer, true, false);
+    launches_.run(exec, "Sundog::Packer::pack", Launches::copy, buffer.impl_data(), fields,
+                  [&](Impl::Pieces& pieces, const Impl::FieldShapes& shapes) {
+                    return pieces.add(Impl::copies_from(regions, shapes), Impl::FieldEnd::source);
+                  });
   }
 
   void unpack(const Exec& exec, const Field& buffer, Fields fields, bool add) {
-    const char* call = "Sundog::Packer::unpack: ";
-    const char* label = "Sundog::Packer::unpack";
-    fields_.check(call, fields, Impl::Access::write, add);
-    bind(exec, call, fields, buffer, Impl::Access::read);
-    const auto sums = [&] { return Impl::sums_to(regions, fields_.shapes()); };
-    if (add)
-      return add_.get([&](auto& table) { table.assign(exec, sums()); })
-          .run(exec, label, fields_.arrays());
-    const auto cut = [&](auto& table) {
-      table.assign(exec, Impl::last_of_each(sums()), Impl::FieldEnd::target);
-    };
-    unpack_.get(cut).run(exec, label, fields_.arrays());
+    check("Sundog::Packer::unpack: ", fields, buffer, false, add);
+    launches_.run(exec, "Sundog::Packer::unpack", add ? Launches::add : Launches::overwrite,
+                  buffer.impl_data(), fields,
+                  [&](Impl::Pieces& pieces, const Impl::FieldShapes& shapes) {
+                    const std::vector<Impl::BoxSum> sums = Impl::sums_to(regions, shapes);
+                    return add ? pieces.add(sums)
+                               : pieces.add(Impl::last_of_each(sums), Impl::FieldEnd::target);
+                  });
   }
 
  private:
-  void forget_tables() { pack_.current = unpack_.current = add_.current = false; }
+  using Launches = Impl::LoneLaunches<Exec>;
 
-  void bind(const Exec& exec, const char* call, Fields fields, const Field& buffer,
-            Impl::Access access) {
+  void check(const char* call, Fields fields, const Field& buffer, bool packs, bool adds) const {
+    using Impl::Access;
+    Impl::require_like(call, fields, launches_.planned);
+    Impl::require_usable<Exec>(call, fields, packs ? Access::read : Access::write, adds);
     const Impl::FieldShape& shape = buffer.impl_shape();
     const bool contiguous = shape.rank == 1 && (shape.strides[0] == 1 || shape.extents[0] < 2);
     SUNDOG_IMPL_REQUIRE(contiguous && shape.extents[0] * shape.element.bytes >= size, call,
@@ -106,13 +110,10 @@ class Packer<Exec>::Engine {
                         ", but must be contiguous, of rank 1, and hold ", size, " bytes");
     SUNDOG_IMPL_REQUIRE(reinterpret_cast<std::uintptr_t>(buffer.impl_data()) % 8 == 0, call,
                         "the buffer is not aligned to 8 bytes");
-    Impl::require_access<Exec>(buffer, access, call, "the buffer");
-    if (fields_.bind(exec, {static_cast<char*>(buffer.impl_data())}, fields)) forget_tables();
+    Impl::require_access<Exec>(buffer, packs ? Access::write : Access::read, call, "the buffer");
   }
 
-  Impl::BoundFields<Exec> fields_;
-  Impl::Lazy<Impl::CopyTable<Exec>> pack_, unpack_;
-  Impl::Lazy<Impl::SumTable<Exec>> add_;
+  Launches launches_;
 };
 
 template <class Exec>
@@ -135,9 +136,10 @@ typename Packer<Exec>::Engine& Packer<Exec>::engine() const {
 }
 
 template <class Exec>
-void Packer<Exec>::rebuild(const Exec& exec, Fields examples,
+void Packer<Exec>::rebuild(const Exec& /*exec*/, Fields examples,
                            const std::vector<FieldRegion>& regions) {
-  engine().rebuild(exec, examples, regions);
+  const Impl::Region region("Sundog::Packer::rebuild");
+  engine().rebuild(examples, regions);
 }
 
 template <class Exec>
@@ -167,15 +169,7 @@ void Packer<Exec>::unpack(const Exec& exec, const Field& buffer, Fields fields,
 template <class Exec>
 struct LocalCopy<Exec>::Engine {
   std::vector<FieldRegion> sources, targets;
-  Impl::BoundFields<Exec> fields;
-  Impl::Lazy<Impl::CopyTable<Exec>> copies;
-
-  std::vector<Impl::BoxCopy> box_copies() const {
-    std::vector<Impl::PlacedRegion> placed(sources.size());
-    for (std::size_t r = 0; r < sources.size(); ++r)
-      placed[r] = {sources[r], Impl::place_of(targets[r], fields.shapes())};
-    return Impl::copies_from(placed, fields.shapes());
-  }
+  Impl::LoneLaunches<Exec> launches;
 };
 
 template <class Exec>
@@ -200,9 +194,10 @@ typename LocalCopy<Exec>::Engine& LocalCopy<Exec>::engine() const {
 }
 
 template <class Exec>
-void LocalCopy<Exec>::rebuild(const Exec& exec, Fields examples,
+void LocalCopy<Exec>::rebuild(const Exec& /*exec*/, Fields examples,
                               const std::vector<FieldRegion>& sources,
                               const std::vector<FieldRegion>& targets) {
+  const Impl::Region region("Sundog::LocalCopy::rebuild");
   const Impl::FieldShapes shapes = Impl::shapes_of(examples);
   Impl::validate("Sundog::LocalCopy: source ", sources, shapes);
   Impl::validate("Sundog::LocalCopy: target ", targets, shapes);
@@ -215,21 +210,25 @@ void LocalCopy<Exec>::rebuild(const Exec& exec, Fields examples,
                         Impl::describe(from), ", but its target is ", Impl::describe(to));
   }
   Engine& plan = engine();
-  plan.fields.plan_for(exec, shapes);
+  plan.launches.plan_for(shapes);
   plan.sources = sources;
   plan.targets = targets;
-  plan.copies.current = false;
 }
 
 template <class Exec>
 void LocalCopy<Exec>::copy(const Exec& exec, Fields fields) {
   Engine& plan = engine();
-  plan.fields.check("Sundog::LocalCopy::copy: ", fields, Impl::Access::write, false);
-  if (plan.fields.bind(exec, {}, fields)) plan.copies.current = false;
-  const auto cut = [&](auto& table) {
-    table.assign(exec, plan.box_copies(), Impl::FieldEnd::source);
+  const char* call = "Sundog::LocalCopy::copy: ";
+  Impl::require_like(call, fields, plan.launches.planned);
+  Impl::require_usable<Exec>(call, fields, Impl::Access::write, false);
+  const auto cut = [&](Impl::Pieces& pieces, const Impl::FieldShapes& shapes) {
+    std::vector<Impl::PlacedRegion> placed(plan.sources.size());
+    for (std::size_t r = 0; r < placed.size(); ++r)
+      placed[r] = {plan.sources[r], Impl::place_of(plan.targets[r], shapes)};
+    return pieces.add(Impl::copies_from(placed, shapes), Impl::FieldEnd::source);
   };
-  plan.copies.get(cut).run(exec, "Sundog::LocalCopy::copy", plan.fields.arrays());
+  plan.launches.run(exec, "Sundog::LocalCopy::copy", Impl::LoneLaunches<Exec>::copy, nullptr,
+                    fields, cut);
 }
 
 #define SUNDOG_IMPL_INSTANTIATE(Exec) \

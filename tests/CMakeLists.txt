@@ -29,7 +29,13 @@ endforeach()
 
 if(SUNDOG_ENABLE_MPI)
   sundog_add_test_program(comm
-    comm/BlockHaloTest.cpp comm/CommunicatorTest.cpp comm/MeshHaloTest.cpp)
+    comm/BlockHaloTest.cpp
+    comm/CommunicatorTest.cpp
+    comm/LinkHaloTest.cpp
+    comm/MeshHaloTest.cpp
+    comm/ParticleHaloTest.cpp
+    comm/SetUpCostTest.cpp
+    comm/TransportTest.cpp)
   foreach(ranks 1 2 3 4 6 8)
     sundog_add_mpi_test(comm.ranks${ranks} ${ranks} sundog_test_comm --mpi)
   endforeach()

@@ -1,5 +1,6 @@
 #include <impl/Sundog_BlockLinks.hpp>
 #include <impl/Sundog_BlockRegions.hpp>
+#include <impl/Sundog_LinkChecks.hpp>
 #include <impl/Sundog_Require.hpp>
 
 #include <algorithm>
@@ -44,9 +45,9 @@ void validate(const std::vector<Block>& blocks, BlockRouting routing) {
 std::vector<BlockPulse> pulses_for(const Communicator& comm, const std::vector<Block>& blocks,
                                    BlockRouting routing, std::vector<int>& stage_starts) {
   constexpr std::int64_t least = -std::numeric_limits<int>::max();
-  std::int64_t largest[8] = {0, 0, 0, least, least, least, int(routing), -int(routing)};
-  std::int64_t* widest_ghosts = largest;
-  std::int64_t* minus_narrowest = largest + 3;
+  std::array<std::int64_t, 8> largest = {0, 0, 0, least, least, least, int(routing), -int(routing)};
+  std::int64_t* widest_ghosts = &largest[0];
+  std::int64_t* minus_narrowest = &largest[3];
   for (const Block& block : blocks) {
     for (const BlockField& field : block.fields) {
       for (int axis = 0; axis < 3; ++axis) {
@@ -57,15 +58,19 @@ std::vector<BlockPulse> pulses_for(const Communicator& comm, const std::vector<B
       }
     }
   }
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, largest, 8, MPI_INT64_T, MPI_MAX, comm.handle()));
+  largest = comm.largest<8>(largest);
   SUNDOG_IMPL_REQUIRE(largest[6] == -largest[7],
                       "Sundog::BlockHalo: the ranks ask for different routings");
+  stage_starts = {0, 1};
   if (routing == BlockRouting::direct) return {BlockPulse()};
 
   std::vector<BlockPulse> pulses;
   stage_starts = {0};
   for (int axis = 0; axis < 3; ++axis) {
     const std::int64_t layers = -minus_narrowest[axis];
+    SUNDOG_IMPL_REQUIRE(widest_ghosts[axis] <= layers * (max_pulses / 3),
+                        "Sundog::BlockHalo: ", widest_ghosts[axis], " ghost layers span more than ",
+                        max_pulses / 3, " blocks of ", layers, " cells");
     for (std::int64_t depth = 0; depth < widest_ghosts[axis]; depth += layers)
       pulses.push_back({axis, depth, layers});
     stage_starts.push_back(int(pulses.size()));
@@ -76,7 +81,7 @@ std::vector<BlockPulse> pulses_for(const Communicator& comm, const std::vector<B
 /// The last part of a key tells the runs of components apart.
 void add_links(const std::vector<FieldRegion>& regions, LinkEnd link, std::vector<LinkEnd>& ends) {
   for (const FieldRegion& region : regions) {
-    link.region = region;
+    link.selection = region;
     ends.push_back(link);
     ++link.key[3];
   }
@@ -88,14 +93,14 @@ void add_field(const Block& block, std::size_t index, const std::vector<BlockPul
   for (int p = 0; p < int(pulses.size()); ++p) {
     for (const auto& [side, rank, neighbour] : block.neighbours) {
       if (!pulses[p].serves(side)) continue;
-      const int place = int(links.fields.size());
+      const int place = int(links.examples.size());
       add_links(regions_of(field, place, side, BlockPart::ghosts, pulses[p]),
-                {rank, key_of(block.id, side, index), p, {}}, links.receives);
+                {rank, {}, p, key_of(block.id, side, index)}, links.receives);
       add_links(regions_of(field, place, side, BlockPart::owned, pulses[p]),
-                {rank, key_of(neighbour, opposite_of(side), index), p, {}}, links.sends);
+                {rank, {}, p, key_of(neighbour, opposite_of(side), index)}, links.sends);
     }
   }
-  links.fields.push_back(field.impl_shape);
+  links.examples.emplace_back(field.impl_shape);
 }
 
 }  // namespace

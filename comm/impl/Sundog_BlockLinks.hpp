@@ -1,8 +1,8 @@
 #pragma once
 
 #include <Sundog_Block.hpp>
+#include <Sundog_Links.hpp>
 #include <impl/Sundog_Communicator.hpp>
-#include <impl/Sundog_Links.hpp>
 
 #include <vector>
 

@@ -1,8 +1,10 @@
 #include <impl/Sundog_Communicator.hpp>
 #include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_Windows.hpp>
 
 #include <exception>
 #include <string>
+#include <utility>
 
 namespace Sundog::Impl {
 namespace {
@@ -28,6 +30,11 @@ bool mpi_is_running() {
   return initialized != 0 && finalized == 0;
 }
 
+void fail_wrong_size(int peer) {
+  fail("halo exchange: the message from rank ", peer,
+       " has not the size that was expected; all ranks must pass like fields in the same call");
+}
+
 Communicator::Communicator(MPI_Comm comm) {
   SUNDOG_IMPL_REQUIRE(mpi_is_running(), "Sundog::Context: MPI is not running; call MPI_Init first");
   SUNDOG_IMPL_REQUIRE(comm != MPI_COMM_NULL, "Sundog::Context: the communicator is MPI_COMM_NULL");
@@ -37,15 +44,33 @@ Communicator::Communicator(MPI_Comm comm) {
   check_mpi(MPI_Comm_size(comm_, &size_));
 }
 
-Communicator::~Communicator() { close(); }
+Communicator::~Communicator() { free_handle(); }
 
 void Communicator::close() {
+  if (windows_ != nullptr && mpi_is_running()) std::exchange(windows_, nullptr)->close();
+  free_handle();
+}
+
+Windows& Communicator::windows() {
+  if (windows_ == nullptr) windows_ = Windows::create();
+  return *windows_;
+}
+
+void Communicator::progress() const {
+  int arrived = 0;
+  if (comm_ != MPI_COMM_NULL) MPI_Iprobe(rank_, letter_tag, comm_, &arrived, MPI_STATUS_IGNORE);
+}
+
+void Communicator::free_handle() {
   if (comm_ != MPI_COMM_NULL && mpi_is_running()) MPI_Comm_free(&comm_);
   comm_ = MPI_COMM_NULL;
 }
 
 MPI_Comm Communicator::handle() const {
   SUNDOG_IMPL_REQUIRE(comm_ != MPI_COMM_NULL, "Sundog::Context: used after it was closed");
+  int finalized = 0;
+  MPI_Finalized(&finalized);
+  SUNDOG_IMPL_REQUIRE(finalized == 0, "Sundog::Context: used after MPI_Finalize");
   return comm_;
 }
 

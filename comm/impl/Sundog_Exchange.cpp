@@ -1,5 +1,6 @@
 #include <impl/Sundog_Exchange.hpp>
-#include <impl/Sundog_FieldChecks.hpp>
+#include <impl/Sundog_HaloChecks.hpp>
+#include <impl/Sundog_MappedFabric.hpp>
 #include <impl/Sundog_Require.hpp>
 
 #include <algorithm>
@@ -8,176 +9,240 @@
 namespace Sundog::Impl {
 namespace {
 
-constexpr int no_pulse = -1;  // of a stage that has no ghosts on any rank
+[[noreturn]] void fail_route(RouteState state, int peer, double deadline) {
+  if (state == RouteState::wrong_size) fail_wrong_size(peer);
+  fail("halo exchange: rank ", peer,
+       state == RouteState::no_credit ? " has not finished the exchange before this one"
+                                      : " has not done its part",
+       " within the deadline of ", deadline, " s");
+}
+
+bool has_unmapped_peer(const Schedule& schedule) {
+  for (const ScheduledPulse& pulse : schedule.pulses) {
+    for (const std::vector<Channel>& channels : pulse.channels) {
+      for (const Channel& channel : channels) {
+        if (channel.peer_buffer.pe != PeerAddress::mapped) return true;
+      }
+    }
+  }
+  return false;
+}
 
 }  // namespace
 
 template <class Exec>
-Exchange<Exec>::Exchange(std::shared_ptr<Communicator> comm, std::optional<Transport> transport)
-    : comm_(std::move(comm)), tag_(comm_->reserve_tag()) {
-  comm_->together([&] {
-    transport_ = transport ? *transport : default_transport();
-    SUNDOG_IMPL_REQUIRE(
-        transport_ != Transport::gpu_aware || runs_on_host<Exec> || mpi_is_gpu_aware(),
-        "the transport gpu-aware was asked for, but this MPI does not say that it can use ",
-        Exec::name(), " memory; use host-staged, or set SUNDOG_ASSUME_GPU_AWARE_MPI=1 if it can");
-  });
-}
+Exchange<Exec>::Exchange(std::shared_ptr<Communicator> comm, const HaloOptions& options)
+    : comm_(std::move(comm)),
+      tag_(comm_->reserve_tag()),
+      options_(options),
+      transport_(settle_options(*comm_, options, runs_on_host<Exec>, Exec::name())),
+      fused_(transport_ == Transport::nvshmem ||
+             (transport_ == Transport::shared_memory && comm_->settings.fuses_on_host)) {}
 
 template <class Exec>
 Exchange<Exec>::~Exchange() {
   try {
     last_launch_.wait();
-  } catch (const std::exception&) {  // the device has failed, and no kernel uses the buffers
+    if (mpi_is_running()) breaking_on_error([&] { await_messages(); });
+  } catch (const std::exception&) {  // the device or a peer has failed, and nobody is left to tell
+  }
+}
+
+/// After an error in mid-exchange the ranks are out of step, and only a rebuild mends that.
+template <class Exec>
+template <class Step>
+auto Exchange<Exec>::breaking_on_error(const Step& step) {
+  try {
+    return step();
+  } catch (const std::exception& error) {
+    failure_ = error.what();
+    call_.reset();
+    if (!messages_.empty()) mailboxes_.abandon();
+    messages_.abandon();
+    throw;
   }
 }
 
 template <class Exec>
-void Exchange<Exec>::rebuild(const Exec& exec, Links links) {
+void Exchange<Exec>::rebuild(const Exec& exec, const Links& links) {
   comm_->together([&] {
-    SUNDOG_IMPL_REQUIRE(!in_flight_, "a halo cannot be rebuilt between start and finish");
-  });
-  std::vector<FieldShape> shapes = links.fields;
-  std::vector<int> stage_starts = links.stage_starts;
-  pulses_ = schedule_links(*comm_, std::move(links));
-  stage_starts_ = std::move(stage_starts);
-
-  usable_ = false;
-  comm_->together([&] {  // one rank alone may run out of memory
+    SUNDOG_IMPL_REQUIRE(!call_, "a halo cannot be rebuilt between start and finish");
     last_launch_.wait();
-    std::int64_t owner_bytes = 0;
-    std::int64_t ghost_bytes = 0;
-    for (const ScheduledPulse& pulse : pulses_) {
-      owner_bytes = std::max(owner_bytes, total_bytes(pulse.owner_messages));
-      ghost_bytes = std::max(ghost_bytes, total_bytes(pulse.ghost_messages));
-    }
-    constexpr std::int64_t alignment = 256;
-    owner_bytes = divide_up(owner_bytes, alignment) * alignment;
-    const auto carve = [&](auto& buffer) {
-      buffer.resize(exec, owner_bytes + ghost_bytes);
-      buffer_starts_ = {buffer.data(), buffer.data() + owner_bytes};
-    };
-    runs_on_host<Exec> || transport_ == Transport::gpu_aware ? carve(buffers_) : carve(staging_);
-
-    fields_.plan_for(exec, std::move(shapes));
-    tables_.resize(std::max(tables_.size(), pulses_.size()));
-    forget_tables();
-    for (int pulse = 0; pulse < int(pulses_.size()); ++pulse)
-      tables_for(exec, pulse, Flow::forward);
   });
-  usable_ = true;
+  Schedule schedule = schedule_links(*comm_, links);
+  if (schedule.of_rows) comm_->together([&] { spare_lists_.assign(exec, links, schedule); });
+
+  // Messages that were given up may yet arrive, under the old tag.
+  if (comm_->largest(failure_.empty() ? 0 : 1) > 0) tag_ = comm_->reserve_tag();
+  std::swap(lists_, spare_lists_);
+  schedule_ = std::move(schedule);
+  programs_.forget();
+  breaking_on_error([&] {
+    const std::int64_t unit_bytes = schedule_.of_rows ? options_.bytes_per_row : 1;
+    mailboxes_.assign(exec, *comm_, transport_, unit_bytes, schedule_);
+    const bool all_mapped = !fused_ || comm_->largest(has_unmapped_peer(schedule_) ? 1 : 0) == 0;
+    comm_->together([&] {
+      if (fused_) runner_.reset(exec, mailboxes_.window()->memory->competitors(), all_mapped);
+      if (!schedule_.of_rows) load(exec, links.examples, Flow::forward);
+      last_launch_.record(exec);
+    });
+  });
+  failure_.clear();
 }
 
 template <class Exec>
-void Exchange<Exec>::forget_tables() {
-  for (auto& of_pulse : tables_) {
-    for (Tables& tables : of_pulse) tables.current = false;
-  }
-}
-
-template <class Exec>
-typename Exchange<Exec>::Tables& Exchange<Exec>::tables_for(const Exec& exec, int pulse,
+const typename Exchange<Exec>::Loaded& Exchange<Exec>::load(const Exec& exec, Fields fields,
                                                             Flow flow) {
-  Tables& tables = tables_[pulse][int(flow)];
-  if (tables.current) return tables;
-  const FieldShapes& shapes = fields_.shapes();
-  const std::vector<PlacedRegion> owners = pulses_[pulse].placed_owners(shapes);
-  const std::vector<PlacedRegion>& ghosts = pulses_[pulse].ghosts;
-  tables.pack.assign(exec, copies_from(flow == Flow::forward ? owners : ghosts, shapes),
-                     FieldEnd::source);
-  if (flow == Flow::forward) {
-    tables.unpack.assign(exec, copies_to(ghosts, shapes), FieldEnd::target);
-  } else if (flow == Flow::reverse_add) {
-    tables.add.assign(exec, sums_to(owners, shapes));
-  } else {
-    tables.unpack.assign(exec, last_of_each(sums_to(owners, shapes)), FieldEnd::target);
-  }
-  tables.current = true;
-  return tables;
+  return programs_.find(int(flow), fields, [&](Loaded& loaded, const FieldShapes& shapes) {
+    loaded.program = cut_program(schedule_, flow, shapes, mailboxes_.start(), fused_);
+    loaded.pieces.assign(exec, std::exchange(loaded.program.pieces, {}));
+    loaded.tasks.assign(exec, std::exchange(loaded.program.tasks, {}));
+    if (fused_) loaded.routes.assign(exec, loaded.program.routes);
+  });
 }
 
 template <class Exec>
-void Exchange<Exec>::check(Fields fields, Flow flow, std::optional<int> stage) const {
+void Exchange<Exec>::require_working() {
   comm_->handle();  // throws if the context is closed
-  SUNDOG_IMPL_REQUIRE(usable_, "halo exchange: the last rebuild ran out of memory");
-  SUNDOG_IMPL_REQUIRE(!in_flight_, "halo exchange: started again before it was finished");
-  SUNDOG_IMPL_REQUIRE(!stage || (*stage >= 0 && *stage < stage_count()), "halo exchange: stage ",
-                      *stage, " is outside [0, ", stage_count(), ')');
-  fields_.check("halo exchange: ", fields, Access::write, flow == Flow::reverse_add);
+  SUNDOG_IMPL_REQUIRE(failure_.empty(), "the plan must be rebuilt after this error: ", failure_);
+  if (const std::uint64_t fault = runner_.fault()) {
+    breaking_on_error(
+        [&] { fail_route(Fault::state(fault), Fault::peer(fault), options_.deadline_seconds); });
+  }
 }
 
 template <class Exec>
-void Exchange<Exec>::send_pulse(const Exec& exec) {
-  const auto [flow, index, last] = *in_flight_;
-  const bool forward = flow == Flow::forward;
-  const ScheduledPulse& pulse = pulses_[index];
-  const auto& outgoing = forward ? pulse.owner_messages : pulse.ghost_messages;
-  const auto& incoming = forward ? pulse.ghost_messages : pulse.owner_messages;
-  const Tables& tables = tables_for(exec, index, flow);
+void Exchange<Exec>::check(Fields fields, Flow flow, std::optional<int> stage) {
+  const char* call = "halo exchange: ";
+  require_working();
+  SUNDOG_IMPL_REQUIRE(!call_, call, "started again before it was finished");
+  SUNDOG_IMPL_REQUIRE(!stage || (*stage >= 0 && *stage < stage_count()), call, "stage ", *stage,
+                      " is outside [0, ", stage_count(), ')');
+  schedule_.of_rows ? require_rows(call, fields, schedule_.row_count, options_.bytes_per_row)
+                    : require_like(call, fields, schedule_.fields);
+  require_usable<Exec>(call, fields, Access::write, flow != Flow::forward);
+}
 
-  if (!incoming.empty())
-    last_launch_.wait();  // the last unpack has read the buffer before MPI writes to it
-  messages_.receive(comm_->handle(), *tag_, incoming,
-                    buffer_starts_[forward ? ghost_buffer : owner_buffer]);
-  tables.pack.run(exec, "Sundog::halo::pack", fields_.arrays());
+template <class Exec>
+void Exchange<Exec>::begin(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage) {
+  check(fields, flow, stage);
+  last_launch_.precede(exec);
+  const Loaded& loaded = load(exec, fields, flow);
+  fields_.bind(exec, mailboxes_.start(), fields);
+  const int pulses = int(schedule_.pulses.size());
+  const int first = stage ? schedule_.stage_starts[*stage] : 0;
+  const int end = stage ? schedule_.stage_starts[*stage + 1] : pulses;
+  call_ = flow == Flow::forward ? Call{&loaded, 2 * first, 2 * end}
+                                : Call{&loaded, 2 * (pulses - end), 2 * (pulses - first)};
+}
+
+template <class Exec>
+void Exchange<Exec>::await_messages() {
+  if (comm_->poll(options_.deadline_seconds, [&] { return messages_.test(); })) return;
+  fail_route(RouteState::no_message, messages_.late_peer(), options_.deadline_seconds);
+}
+
+template <class Exec>
+void Exchange<Exec>::await_routes(const Phase& phase) const {
+  for (int r = phase.first_route; r < phase.first_route + phase.route_count; ++r) {
+    const Route& route = call_->loaded->program.routes[r];
+    RouteState state = RouteState::open;
+    comm_->poll(options_.deadline_seconds,
+                [&] { return is_settled(state = state_of(MappedFabric(), route, phase.packs)); });
+    if (state != RouteState::open) fail_route(state, route.peer, options_.deadline_seconds);
+  }
+}
+
+template <class Exec>
+void Exchange<Exec>::launch_fused(const Exec& exec, int until) {
+  const Loaded& loaded = *call_->loaded;
+  const int first = call_->phase(call_->next).first_task;
+  runner_.launch(exec, {loaded.tasks.data(), first, call_->phase(until - 1).end_task - first, 0,
+                        loaded.routes.data(), loaded.pieces.lists(), nullptr, nullptr,
+                        options_.deadline_seconds, fields_.arrays()});
+  call_->next = until;
+}
+
+template <class Exec>
+void Exchange<Exec>::run_phase(const Exec& exec) {
+  const int index = call_->next++;
+  const Phase& phase = call_->phase(index);
+  if (!phase.packs) await_messages();
+  await_routes(phase);
+  call_->loaded->pieces.run(exec, phase.packs ? "Sundog::halo::pack" : "Sundog::halo::unpack",
+                            phase.pieces, fields_.arrays());
+  const bool posts =
+      phase.packs && !(phase.messages.empty() && call_->phase(index + 1).messages.empty());
+  if (!posts && phase.route_count == 0) return;
+
+  // The pack has filled its messages, and the last unpack has read those that now come again.
   last_launch_.record(exec);
-  if (!outgoing.empty()) last_launch_.wait();  // the buffer is full before MPI reads it
-  messages_.send(comm_->handle(), *tag_, outgoing,
-                 buffer_starts_[forward ? owner_buffer : ghost_buffer]);
+  last_launch_.wait();
+  for (int r = phase.first_route; r < phase.first_route + phase.route_count; ++r)
+    announce(MappedFabric(), call_->loaded->program.routes[r], phase.packs);
+  if (!posts) return;
+  messages_.receive(*comm_, *tag_, call_->phase(index + 1).messages, mailboxes_.start());
+  messages_.send(*comm_, *tag_, phase.messages, mailboxes_.start());
 }
 
 template <class Exec>
-void Exchange<Exec>::receive_pulse(const Exec& exec) {
-  messages_.wait();
-  const Tables& tables = tables_for(exec, in_flight_->pulse, in_flight_->flow);
-  tables.unpack.run(exec, "Sundog::halo::unpack", fields_.arrays());
-  tables.add.run(exec, "Sundog::halo::unpack", fields_.arrays());
-  last_launch_.record(exec);
+void Exchange<Exec>::advance(const Exec& exec, int until) {
+  if (call_->next == until) return;
+  breaking_on_error([&] {
+    if (fused_) launch_fused(exec, until);
+    while (call_->next < until) run_phase(exec);
+    last_launch_.record(exec);
+  });
+  if (fused_ && launches_block<Exec>) require_working();
 }
 
-/// Ends the pulse in flight and starts the next, unless it is the last.
 template <class Exec>
-bool Exchange<Exec>::next_pulse(const Exec& exec) {
-  if (in_flight_->pulse == in_flight_->last) return false;
-  receive_pulse(exec);
-  in_flight_->pulse += in_flight_->flow == Flow::forward ? 1 : -1;
-  send_pulse(exec);
-  return true;
+void Exchange<Exec>::run(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage) {
+  begin(exec, fields, flow, stage);
+  advance(exec, call_->end);
+  call_.reset();
 }
 
 template <class Exec>
 void Exchange<Exec>::start(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage) {
-  check(fields, flow, stage);
-  last_launch_.precede(exec);
-  if (fields_.bind(exec, buffer_starts_, fields)) forget_tables();
-  const int lowest = stage_starts_[stage.value_or(0)];
-  const int highest = (stage ? stage_starts_[*stage + 1] : stage_starts_.back()) - 1;
-  if (highest < lowest) {
-    in_flight_ = Progress{flow, no_pulse, no_pulse};
-    return;
-  }
-  in_flight_ =
-      flow == Flow::forward ? Progress{flow, lowest, highest} : Progress{flow, highest, lowest};
-  send_pulse(exec);
+  begin(exec, fields, flow, stage);
   // Pulses within this rank need no wait, and the caller's work should overlap one that does.
-  while (messages_.empty() && next_pulse(exec)) {
+  int until = std::min(call_->next + 1, call_->end);
+  while (until + 1 < call_->end && call_->phase(until - 1).is_local() &&
+         call_->phase(until).is_local()) {
+    until += 2;
   }
+  advance(exec, until);
 }
 
 template <class Exec>
 bool Exchange<Exec>::test() {
-  SUNDOG_IMPL_REQUIRE(in_flight_, "halo exchange: tested before it was started");
-  return messages_.test();
+  require_working();
+  SUNDOG_IMPL_REQUIRE(call_, "halo exchange: tested before it was started");
+  if (fused_ || call_->next == call_->end) return true;
+  comm_->progress();
+  const Phase& phase = call_->phase(call_->next);
+  const Route* routes = call_->loaded->program.routes.data() + phase.first_route;
+  return breaking_on_error([&] { return messages_.test(); }) &&
+         std::all_of(routes, routes + phase.route_count, [](const Route& route) {
+           return is_settled(state_of(MappedFabric(), route, false));
+         });
 }
 
 template <class Exec>
 void Exchange<Exec>::finish(const Exec& exec) {
-  SUNDOG_IMPL_REQUIRE(in_flight_, "halo exchange: finished before it was started");
+  require_working();
+  SUNDOG_IMPL_REQUIRE(call_, "halo exchange: finished before it was started");
   last_launch_.precede(exec);
-  while (next_pulse(exec)) {
-  }
-  if (in_flight_->pulse != no_pulse) receive_pulse(exec);
-  in_flight_.reset();
+  advance(exec, call_->end);
+  call_.reset();
+}
+
+template <class Exec>
+void Exchange<Exec>::wait() {
+  SUNDOG_IMPL_REQUIRE(!call_, "halo exchange: waited for before it was finished");
+  last_launch_.wait();
+  require_working();
 }
 
 #define SUNDOG_IMPL_INSTANTIATE(Exec) template class Exchange<Exec>;

@@ -1,45 +1,72 @@
-#include <impl/Sundog_Communicator.hpp>
 #include <impl/Sundog_Messages.hpp>
+#include <impl/Sundog_Require.hpp>
 
 #include <algorithm>
 
 namespace Sundog::Impl {
 
-Messages::~Messages() {
-  if (!requests_.empty() && mpi_is_running()) {
-    MPI_Waitall(int(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
-  }
-}
-
-template <class Post, class Byte>
-void Messages::post_parts(Post post, MPI_Comm comm, int tag, const std::vector<Message>& messages,
-                          Byte* buffer) {
-  for (const Message& message : messages) {
-    for (std::int64_t done = 0; done < message.bytes; done += part_bytes_) {
-      check_mpi(post(buffer + message.offset + done,
-                     int(std::min(part_bytes_, message.bytes - done)), MPI_BYTE, message.peer, tag,
-                     comm, &requests_.emplace_back(MPI_REQUEST_NULL)));
+// MPI counts in `int`, so a long message goes in parts. They match in the order of posting.
+void Messages::post(const Communicator& comm, int tag, const std::vector<Message>& messages,
+                    char* buffer, bool incoming) {
+  if (requests_.empty()) parts_.clear();
+  const std::int64_t longest = comm.settings.part_bytes;
+  for (const auto& [peer, offset, bytes] : messages) {
+    for (std::int64_t done = 0; done < bytes; done += longest) {
+      const int count = int(std::min(longest, bytes - done));
+      char* start = buffer + offset + done;
+      MPI_Request* request = &requests_.emplace_back(MPI_REQUEST_NULL);
+      parts_.push_back({peer, count, incoming});
+      check_mpi(incoming ? MPI_Irecv(start, count, MPI_BYTE, peer, tag, comm.handle(), request)
+                         : MPI_Isend(start, count, MPI_BYTE, peer, tag, comm.handle(), request));
     }
   }
+  statuses_.resize(requests_.size());
 }
 
-void Messages::receive(MPI_Comm comm, int tag, const std::vector<Message>& messages, char* inbox) {
-  post_parts(MPI_Irecv, comm, tag, messages, inbox);
+void Messages::receive(const Communicator& comm, int tag, const std::vector<Message>& messages,
+                       char* buffer) {
+  post(comm, tag, messages, buffer, true);
 }
 
-void Messages::send(MPI_Comm comm, int tag, const std::vector<Message>& messages,
-                    const char* outbox) {
-  post_parts(MPI_Isend, comm, tag, messages, outbox);
+void Messages::send(const Communicator& comm, int tag, const std::vector<Message>& messages,
+                    char* buffer) {
+  post(comm, tag, messages, buffer, false);
 }
 
 bool Messages::test() {
+  if (requests_.empty()) return true;
   int done = 0;
-  check_mpi(MPI_Testall(int(requests_.size()), requests_.data(), &done, MPI_STATUSES_IGNORE));
-  return done != 0;
+  const int result = MPI_Testall(int(requests_.size()), requests_.data(), &done, statuses_.data());
+  if (result == MPI_SUCCESS && done == 0) return false;
+  for (std::size_t p = 0; p < parts_.size(); ++p) {
+    int error = MPI_SUCCESS;
+    if (result == MPI_ERR_IN_STATUS) MPI_Error_class(statuses_[p].MPI_ERROR, &error);
+    int bytes = parts_[p].bytes;
+    if (result == MPI_SUCCESS && parts_[p].is_incoming)
+      MPI_Get_count(&statuses_[p], MPI_BYTE, &bytes);
+    if (error == MPI_ERR_TRUNCATE || bytes != parts_[p].bytes) fail_wrong_size(parts_[p].peer);
+    if (error != MPI_ERR_PENDING) check_mpi(error);
+  }
+  check_mpi(result);
+  requests_.clear();
+  return true;
 }
 
-void Messages::wait() {
-  check_mpi(MPI_Waitall(int(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE));
+int Messages::late_peer() {
+  for (std::size_t p = 0; p < requests_.size(); ++p) {
+    int done = 0;
+    MPI_Request_get_status(requests_[p], &done, MPI_STATUS_IGNORE);
+    if (done == 0) return parts_[p].peer;
+  }
+  return parts_.back().peer;
+}
+
+void Messages::abandon() {
+  for (std::size_t p = 0; p < requests_.size(); ++p) {
+    if (requests_[p] == MPI_REQUEST_NULL) continue;
+    if (parts_[p].is_incoming) MPI_Cancel(&requests_[p]);
+    MPI_Request_free(&requests_[p]);
+  }
   requests_.clear();
 }
 

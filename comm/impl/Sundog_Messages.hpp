@@ -1,6 +1,6 @@
 #pragma once
 
-#include <impl/Sundog_Schedule.hpp>
+#include <impl/Sundog_Communicator.hpp>
 
 #include <mpi.h>
 
@@ -9,32 +9,42 @@
 
 namespace Sundog::Impl {
 
-/// The MPI requests of one exchange.
+/// All that goes to one peer, or comes from it, as a range of the buffer.
+struct Message {
+  int peer;
+  std::int64_t offset, bytes;
+};
+
+/// The MPI requests of one pulse.
 class Messages {
  public:
-  /// MPI counts in `int`, so a longer message goes in parts. They match in the order of posting.
-  static constexpr std::int64_t default_part_bytes = std::int64_t(1) << 30;
+  void receive(const Communicator& comm, int tag, const std::vector<Message>& messages,
+               char* buffer);
+  void send(const Communicator& comm, int tag, const std::vector<Message>& messages, char* buffer);
 
-  explicit Messages(std::int64_t part_bytes = default_part_bytes) : part_bytes_(part_bytes) {}
-
-  /// Waits for what is under way, since MPI still uses the buffers.
-  ~Messages();
-  Messages(const Messages&) = delete;
-  Messages& operator=(const Messages&) = delete;
-
-  void receive(MPI_Comm comm, int tag, const std::vector<Message>& messages, char* inbox);
-  void send(MPI_Comm comm, int tag, const std::vector<Message>& messages, const char* outbox);
   bool empty() const { return requests_.empty(); }
+
+  /// Whether all are done. Throws if one has not the length that was expected.
   bool test();
-  void wait();
+
+  /// The peer of one that is not done.
+  int late_peer();
+
+  /// Cancels what MPI lets one cancel. It may go on using the buffer.
+  void abandon();
 
  private:
-  template <class Post, class Byte>
-  void post_parts(Post post, MPI_Comm comm, int tag, const std::vector<Message>& messages,
-                  Byte* buffer);
+  struct Part {
+    int peer, bytes;
+    bool is_incoming;
+  };
 
-  std::int64_t part_bytes_;
+  void post(const Communicator& comm, int tag, const std::vector<Message>& messages, char* buffer,
+            bool incoming);
+
   std::vector<MPI_Request> requests_;
+  std::vector<MPI_Status> statuses_;
+  std::vector<Part> parts_;
 };
 
 }  // namespace Sundog::Impl

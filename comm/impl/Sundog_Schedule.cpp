@@ -1,15 +1,17 @@
-#include <impl/Sundog_FieldChecks.hpp>
+#include <impl/Sundog_BoundFields.hpp>
+#include <impl/Sundog_LinkChecks.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <impl/Sundog_Schedule.hpp>
 
 #include <algorithm>
-#include <cstring>
+#include <limits>
 #include <map>
 #include <tuple>
-#include <utility>
 
 namespace Sundog::Impl {
 namespace {
+
+using Address = std::tuple<int, int, LinkKey>;  // peer, pulse and key
 
 /// What a sender tells the receiver about a link.
 struct Offer {
@@ -18,110 +20,157 @@ struct Offer {
   FieldShape packed;
 };
 
-/// Appends a box to the peer's message.
-BoxPlace place_in_message(std::vector<Message>& messages, int array, int peer,
-                          const FieldShape& packed) {
-  const std::int64_t offset = total_bytes(messages);
-  if (messages.empty() || messages.back().peer != peer) messages.push_back({peer, offset, 0});
-  messages.back().bytes += packed_bytes(packed);
-  return place_in(array, offset, packed);
-}
-
-using Address = std::tuple<int, int, LinkKey>;  // peer, pulse and key
-
-Address address_of(const LinkEnd& end) { return {end.peer, end.pulse, end.key}; }
-
-void sort_by_address(std::vector<LinkEnd>& ends, const Links& links, int rank_count) {
-  std::sort(ends.begin(), ends.end(),
-            [&](const LinkEnd& a, const LinkEnd& b) { return address_of(a) < address_of(b); });
-  for (std::size_t i = 0; i < ends.size(); ++i) {
-    const LinkEnd& end = ends[i];
-    SUNDOG_IMPL_REQUIRE(end.peer >= 0 && end.peer < rank_count, links.describe(end.key),
-                        ": the peer is rank ", end.peer, ", but there are ", rank_count, " ranks");
-    SUNDOG_IMPL_REQUIRE(i == 0 || address_of(ends[i - 1]) != address_of(end),
-                        links.describe(end.key), ": two links lead there");
-  }
-}
-
-std::map<Address, FieldShape> offers_in(const Communicator::Letters& letters) {
-  std::map<Address, FieldShape> offers;
-  for (const auto& [peer, bytes] : letters) {
-    for (std::size_t at = 0; at < bytes.size(); at += sizeof(Offer)) {
-      Offer offer{};
-      std::memcpy(&offer, &bytes[at], sizeof offer);
-      offers[{peer, offer.pulse, offer.key}] = offer.packed;
+/// Collective. Settles what all ranks must see alike.
+Schedule outline_of(const Communicator& comm, const Links& links) {
+  std::int64_t pulses = 0;
+  comm.together([&] {
+    SUNDOG_IMPL_REQUIRE(links.row_count >= 0 && links.row_count <= std::numeric_limits<int>::max(),
+                        "halo plan: ", links.row_count, " rows are outside [0, 2^31)");
+    for (const auto* ends : {&links.sends, &links.receives}) {
+      for (const LinkEnd& end : *ends) {
+        validate_end(links, end, comm.size());
+        pulses = std::max<std::int64_t>(pulses, end.pulse + 1);
+      }
     }
-  }
-  return offers;
+    const std::vector<int>& starts = links.stage_starts;
+    SUNDOG_IMPL_REQUIRE(
+        starts.empty() || (starts[0] == 0 && std::is_sorted(starts.begin(), starts.end()) &&
+                           starts.back() >= pulses && starts.back() <= max_pulses),
+        "halo plan: stage_starts must rise from 0 to the number of pulses, at least ", pulses);
+  });
+  std::int64_t stages = 0;
+  for (const int start : links.stage_starts) stages = (stages * 4099 + start + 1) % 1'000'000'007;
+  const auto [most_pulses, has_boxes, most_stages, minus_least_stages] =
+      comm.largest<4>({pulses, links.examples.empty() ? 0 : 1, stages, -stages});
+  SUNDOG_IMPL_REQUIRE(most_stages == -minus_least_stages,
+                      "halo plan: the ranks give different stage_starts");
+
+  Schedule schedule{
+      has_boxes == 0, links.row_count, shapes_of(links.examples), {}, links.stage_starts};
+  for (int pulse = 0; links.stage_starts.empty() && pulse <= most_pulses; ++pulse)
+    schedule.stage_starts.push_back(pulse);
+  schedule.pulses.resize(schedule.stage_starts.back());
+  return schedule;
 }
 
-/// Takes the offer that belongs to a receiving end.
-FieldShape accept_offer(std::map<Address, FieldShape>& offers, const LinkEnd& end,
-                        const Links& links) {
-  const auto offer = offers.extract(address_of(end));
-  SUNDOG_IMPL_REQUIRE(offer, links.describe(end.key), ": expected from rank ", end.peer,
-                      ", which does not send it");
-  const FieldShape& sent = offer.mapped();
-  const FieldShape wanted = packed_shape(end.region, links.fields);
-  SUNDOG_IMPL_REQUIRE(sent.is_like(wanted), links.describe(end.key), ": rank ", end.peer, " sends ",
-                      describe(sent), ", but ", describe(wanted), " is expected");
-  return sent;
-}
+class Matcher {
+ public:
+  Matcher(const Links& links, int rank, Schedule& schedule)
+      : links_(links), rank_(rank), schedule_(schedule) {}
+
+  std::map<int, std::vector<Offer>> place_sends() {
+    std::map<int, std::vector<Offer>> offers;
+    sends_ = spans_of(links_.sends);
+    for (const auto& [address, span] : sends_) {
+      const auto& [peer, pulse, key] = address;
+      offers[peer].push_back({pulse, key, packed_shape_of(span)});
+      if (peer != rank_) place(owner_side, address, span, offers[peer].back().packed);
+    }
+    return offers;
+  }
+
+  void place_receives(const std::map<int, std::vector<Offer>>& letters) {
+    std::map<Address, FieldShape> offers;
+    for (const auto& [peer, letter] : letters) {
+      for (const Offer& offer : letter) offers[{peer, offer.pulse, offer.key}] = offer.packed;
+    }
+    for (const auto& [address, span] : spans_of(links_.receives)) {
+      const int peer = std::get<0>(address);
+      const auto offer = offers.extract(address);
+      SUNDOG_IMPL_REQUIRE(offer, name(address), ": expected from rank ", peer,
+                          ", which does not send it");
+      const FieldShape& sent = offer.mapped();
+      const FieldShape wanted = packed_shape_of(span);
+      SUNDOG_IMPL_REQUIRE(sent.is_like(wanted), name(address), ": rank ", peer, " sends ",
+                          in_words(sent), ", but ", in_words(wanted), " is expected");
+      peer == rank_ ? place(owner_side, address, sends_.at(address), sent, span)
+                    : place(ghost_side, address, span, sent);
+    }
+    if (offers.empty()) return;
+    const Address& unexpected = offers.begin()->first;
+    fail(name(unexpected), ": sent by rank ", std::get<0>(unexpected), ", but not expected");
+  }
+
+ private:
+  std::string name(const Address& address) const {
+    return name_of(links_, std::get<1>(address), std::get<2>(address));
+  }
+
+  std::string in_words(const FieldShape& packed) const {
+    return schedule_.of_rows ? concatenate("a count of ", packed.extents[0]) : describe(packed);
+  }
+
+  FieldShape packed_shape_of(const Span& span) const {
+    return schedule_.of_rows ? FieldShape{1, {}, span.region.extents, {}}
+                             : packed_shape(span.region, schedule_.fields);
+  }
+
+  FieldRegion region_of(const LinkEnd& end, const Address& address) const {
+    const auto* box = std::get_if<FieldRegion>(&end.selection);
+    SUNDOG_IMPL_REQUIRE((box == nullptr) == schedule_.of_rows, name(address),
+                        ": a plan has either boxes and examples, or rows and no examples");
+    if (box != nullptr) {
+      if (!lies_within(*box, schedule_.fields)) fail_region(*box, schedule_.fields, name(address));
+      return *box;
+    }
+    const auto* range = std::get_if<RowRange>(&end.selection);
+    return {0, {range != nullptr ? range->first : 0}, {row_count_of(end.selection)}};
+  }
+
+  std::map<Address, Span> spans_of(const std::vector<LinkEnd>& ends) const {
+    std::map<Address, Span> spans;
+    for (int index = 0; index < int(ends.size()); ++index) {
+      const Address address = {ends[index].peer, ends[index].pulse, ends[index].key};
+      const bool is_new = spans.insert({address, {region_of(ends[index], address), index}}).second;
+      SUNDOG_IMPL_REQUIRE(is_new, name(address), ": two links lead there");
+    }
+    return spans;
+  }
+
+  /// Links come by peer, so one that is not local goes to the end of the last channel or a new one.
+  void place(Side side, const Address& address, const Span& span, const FieldShape& packed,
+             const std::optional<Span>& local = {}) {
+    const std::int64_t units = schedule_.of_rows ? packed.extents[0] : packed_bytes(packed);
+    if (units == 0) return;
+    ScheduledPulse& pulse = schedule_.pulses[std::get<1>(address)];
+    ScheduledLink link{span, local, 0, 0, packed};
+    if (side == owner_side) link.image = links_.sends[span.index].image;
+    if (!local) {
+      std::vector<Channel>& channels = pulse.channels[side];
+      const int peer = std::get<0>(address);
+      if (channels.empty() || channels.back().peer != peer) channels.push_back({peer});
+      link.channel = int(channels.size()) - 1;
+      link.offset = channels.back().units;
+      channels.back().units += units;
+    }
+    pulse.links[side].push_back(link);
+  }
+
+  const Links& links_;
+  int rank_;
+  Schedule& schedule_;
+  std::map<Address, Span> sends_;
+};
 
 }  // namespace
 
-std::vector<ScheduledPulse> schedule_links(const Communicator& comm, Links links) {
-  std::vector<ScheduledPulse> pulses(links.stage_starts.back());
-  Communicator::Letters letters;
-  std::map<Address, LinkEnd> local_owners;
-  comm.together([&] {
-    sort_by_address(links.sends, links, comm.size());
-    sort_by_address(links.receives, links, comm.size());
-    for (const LinkEnd& end : links.sends) {
-      const Offer offer{end.pulse, end.key, packed_shape(end.region, links.fields)};
-      const char* bytes = reinterpret_cast<const char*>(&offer);
-      letters[end.peer].insert(letters[end.peer].end(), bytes, bytes + sizeof offer);
-      ScheduledPulse& pulse = pulses.at(end.pulse);
-      if (end.peer == comm.rank()) {
-        local_owners[address_of(end)] = end;
-      } else {
-        pulse.owners.push_back(
-            {end,
-             place_in_message(pulse.owner_messages, owner_buffer, end.peer, offer.packed),
-             {}});
-      }
-    }
-  });
+Schedule schedule_links(const Communicator& comm, const Links& links) {
+  Schedule schedule = outline_of(comm, links);
+  Matcher matcher(links, comm.rank(), schedule);
+  std::map<int, std::vector<Offer>> offers;
+  comm.together([&] { offers = matcher.place_sends(); });
+  offers = comm.deliver(offers);
+  comm.together([&] { matcher.place_receives(offers); });
 
-  std::map<Address, FieldShape> offers = offers_in(comm.deliver(letters));
-  comm.together([&] {
-    for (const LinkEnd& end : links.receives) {
-      const FieldShape sent = accept_offer(offers, end, links);
-      ScheduledPulse& pulse = pulses.at(end.pulse);
-      if (end.peer == comm.rank()) {
-        pulse.owners.push_back({local_owners.at(address_of(end)), {}, end.region});
-      } else {
-        pulse.ghosts.push_back(
-            {end.region, place_in_message(pulse.ghost_messages, ghost_buffer, end.peer, sent)});
-      }
-    }
-    if (offers.empty()) return;
-    const auto& [peer, pulse, key] = offers.begin()->first;
-    fail(links.describe(key), ": sent by rank ", peer, ", but not expected");
-  });
-  for (ScheduledPulse& pulse : pulses) {
-    std::stable_sort(pulse.owners.begin(), pulse.owners.end(),
-                     [](const auto& a, const auto& b) { return a.end.key < b.end.key; });
+  const auto order_of = [&](const ScheduledLink& link) {
+    const LinkEnd& send = links.sends[link.here.index];
+    return std::tie(send.key, send.peer);
+  };
+  for (ScheduledPulse& pulse : schedule.pulses) {
+    std::sort(pulse.links[owner_side].begin(), pulse.links[owner_side].end(),
+              [&](const auto& a, const auto& b) { return order_of(a) < order_of(b); });
   }
-  return pulses;
-}
-
-std::vector<PlacedRegion> ScheduledPulse::placed_owners(const FieldShapes& fields) const {
-  std::vector<PlacedRegion> placed;
-  placed.reserve(owners.size());
-  for (const auto& [end, in_buffer, local] : owners)
-    placed.push_back({end.region, local ? place_of(*local, fields) : in_buffer});
-  return placed;
+  return schedule;
 }
 
 }  // namespace Sundog::Impl

@@ -1,47 +1,74 @@
 #pragma once
 
+// Links with their two ends matched, and given their places in the messages.
+
 #include <impl/Sundog_Communicator.hpp>
-#include <impl/Sundog_Links.hpp>
+#include <impl/Sundog_PeerMemory.hpp>
 #include <impl/Sundog_Places.hpp>
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-namespace Sundog::Impl {
-
-/// One buffer holds the messages of this rank's owned values, which go out forwards and come in
-/// backwards, and the other those of its ghosts.
-enum ExchangeBuffer { owner_buffer, ghost_buffer };
-
-/// All that goes to one peer, or comes from it, as a range of a buffer.
-struct Message {
-  int peer;
-  std::int64_t offset, bytes;
-};
-
-inline std::int64_t total_bytes(const std::vector<Message>& messages) {
-  return messages.empty() ? 0 : messages.back().offset + messages.back().bytes;
+namespace Sundog {
+struct Links;
 }
 
-/// The links of one pulse, with their two ends matched and given their places in the messages.
-struct ScheduledPulse {
-  /// A link's owned end. The other is in the buffer, or if it is `local`, among this rank's ghosts.
-  struct Owner {
-    LinkEnd end;
-    BoxPlace in_buffer;
-    std::optional<FieldRegion> local;
+namespace Sundog::Impl {
+
+/// Owners go out forwards and come in backwards, and ghosts the other way round.
+enum Side { owner_side, ghost_side };
+
+/// One end of a link. Rows are the first dimension of the region, unless they are `listed`.
+struct Span {
+  FieldRegion region;
+  int index = 0;  // among the sends or the receives
+  const int* listed = nullptr;
+};
+
+struct ScheduledLink {
+  Span here;
+  std::optional<Span> local;  // the ghosts, if they are on this rank; or else:
+  int channel = 0;
+  std::int64_t offset = 0;  // in the channel's units
+  FieldShape packed;        // of a box
+  std::array<int, 3> image = {};
+};
+
+/// All that one side of a pulse trades with one peer.
+struct Channel {
+  int peer = 0;
+  std::int64_t units = 0;  // bytes of boxes, or rows
+
+  /// Where its signals and its message lie in this rank's buffer, and in the peer's.
+  struct Place {
+    std::int64_t signals = 0, message = 0;
   };
+  Place here = {}, there = {};
+  PeerAddress peer_buffer = {};  // null if it is reached by MPI
+};
 
-  std::vector<Owner> owners;  // by key, so that sums do not depend on which rank holds a neighbour
-  std::vector<PlacedRegion> ghosts;  // those that are not local
-  std::vector<Message> owner_messages, ghost_messages;
+struct ScheduledPulse {
+  /// By side. Owners are in the order of their keys, so that sums do not depend on which rank holds
+  /// a neighbour. Ghosts are those that are not local. Empty links are left out.
+  std::array<std::vector<ScheduledLink>, 2> links;
+  std::array<std::vector<Channel>, 2> channels;
 
-  /// The owned ends, each with its other place for fields that have these strides.
-  std::vector<PlacedRegion> placed_owners(const FieldShapes& fields) const;
+  /// The rows of all owners, one link after the other.
+  const int* owner_rows = nullptr;
+  const RowEntry* owner_entries = nullptr;
+};
+
+struct Schedule {
+  bool of_rows = true;
+  std::int64_t row_count = 0;
+  FieldShapes fields;  // of boxes
+  std::vector<ScheduledPulse> pulses;
+  std::vector<int> stage_starts = {0};
 };
 
 /// Collective. Throws on all ranks if the two ends of any link disagree.
-std::vector<ScheduledPulse> schedule_links(const Communicator& comm, Links links);
+Schedule schedule_links(const Communicator& comm, const Links& links);
 
 }  // namespace Sundog::Impl

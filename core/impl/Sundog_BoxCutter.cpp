@@ -21,7 +21,7 @@ std::vector<Loop> loops_of(const BoxShape& box, int word_bytes,
                            const std::vector<BoxPlace>& places) {
   std::vector<Loop> loops(box.rank);
   for (int d = 0; d < box.rank; ++d) {
-    loops[d].extent = box.extents[d];
+    loops[d].extent = d == box.row_dimension ? 1 : box.extents[d];
     for (const BoxPlace& place : places) loops[d].strides.push_back(place.strides[d]);
   }
   std::stable_sort(loops.begin(), loops.end(),
@@ -50,12 +50,14 @@ std::vector<Loop> loops_of(const BoxShape& box, int word_bytes,
 void cut_box(const BoxShape& box, int word_bytes, const std::vector<BoxPlace>& places,
              const PieceVisitor& visit) {
   const std::vector<Loop> loops = loops_of(box, word_bytes, places);
+  const bool has_rows = box.row_dimension != BoxShape::no_rows;
+  const std::size_t inner_loops = has_rows ? 2 : 3;
   std::vector<std::int64_t> steps(loops.size(), 1);
   std::int64_t room = max_piece_words;
   std::int64_t count = 1;
   for (std::size_t d = 0; d < loops.size(); ++d) {
     if (loops[d].extent == 0) return;
-    if (d < 3) steps[d] = divide_up(loops[d].extent, divide_up(loops[d].extent, room));
+    if (d < inner_loops) steps[d] = divide_up(loops[d].extent, divide_up(loops[d].extent, room));
     room /= steps[d];
     count *= divide_up(loops[d].extent, steps[d]);
   }
@@ -63,11 +65,14 @@ void cut_box(const BoxShape& box, int word_bytes, const std::vector<BoxPlace>& p
   std::vector<PiecePlace> parts(places.size());
   for (std::int64_t index = 0; index < count; ++index) {
     for (std::size_t p = 0; p < places.size(); ++p) {
-      parts[p] = {places[p].offset,
-                  {loops[0].strides[p], loops[1].strides[p], loops[2].strides[p]},
-                  places[p].array};
+      const BoxPlace& place = places[p];
+      parts[p] = {place.offset,
+                  {loops[0].strides[p], loops[1].strides[p],
+                   has_rows ? place.strides[box.row_dimension] : loops[2].strides[p]},
+                  place.rows,
+                  place.array};
     }
-    PieceShape shape = {};
+    PieceShape shape = {{1, 1, int(room)}};
     std::int64_t rest = index;
     for (std::size_t d = 0; d < loops.size(); ++d) {
       const std::int64_t cuts = divide_up(loops[d].extent, steps[d]);
@@ -75,7 +80,7 @@ void cut_box(const BoxShape& box, int word_bytes, const std::vector<BoxPlace>& p
       rest /= cuts;
       for (std::size_t p = 0; p < places.size(); ++p)
         parts[p].offset += first * loops[d].strides[p];
-      if (d < 3) shape.extents[d] = int(std::min(steps[d], loops[d].extent - first));
+      if (d < inner_loops) shape.extents[d] = int(std::min(steps[d], loops[d].extent - first));
     }
     visit(shape, parts);
   }

@@ -2,6 +2,7 @@
 
 // Work on strided boxes is cut into pieces of similar size, so that one launch can do any number.
 
+#include <impl/Sundog_Arrays.hpp>
 #include <impl/Sundog_FieldShape.hpp>
 #include <impl/Sundog_Inline.hpp>
 
@@ -14,9 +15,12 @@ namespace Sundog::Impl {
 inline constexpr int max_piece_words = 1024;
 
 struct BoxShape {
+  static constexpr int no_rows = -1;
+
   int rank = 0;
   ElementType element;
   FieldIndices extents = {};
+  int row_dimension = no_rows;  // the one that may go through index lists
 };
 
 /// Where a box lies in one of the arrays of a launch, in bytes.
@@ -24,31 +28,66 @@ struct BoxPlace {
   int array = 0;
   std::int64_t offset = 0;
   FieldIndices strides = {};
+  const int* rows = nullptr;  // an index list, in the memory of the launch
 };
 
-/// Three nested loops over words, with the first innermost.
+/// The scalar types that can be added. Integers are added as unsigned, which gives the same bits.
+struct Scalar {
+  bool is_real = false, is_wide = false;
+
+  static bool exists_for(const ElementType& element) {
+    return element.kind != ElementType::other && (element.bytes == 4 || element.bytes == 8);
+  }
+  static Scalar of(const ElementType& element) {
+    return {element.kind == ElementType::floating_point, element.bytes == 8};
+  }
+
+  /// Calls visit with a zero of the type.
+  template <class Visit>
+  SUNDOG_IMPL_INLINE void with_type(const Visit& visit) const {
+    if (is_real) return is_wide ? visit(0.0) : visit(0.0F);
+    return is_wide ? visit(std::uint64_t(0)) : visit(std::uint32_t(0));
+  }
+};
+
+struct WordIndex {
+  unsigned i, j, k;
+};
+
+/// Three nested loops over words, with the first innermost. Rows are the last.
 struct PieceShape {
   int extents[3];
 
   SUNDOG_IMPL_INLINE unsigned words() const { return extents[0] * extents[1] * extents[2]; }
+
+  SUNDOG_IMPL_INLINE WordIndex index_of(unsigned word) const {
+    const unsigned line = word / unsigned(extents[0]);
+    return {word % unsigned(extents[0]), line % unsigned(extents[1]), line / unsigned(extents[1])};
+  }
 };
 
 struct PiecePlace {
   std::int64_t offset;
   std::int64_t strides[3];
+  const int* rows;
   int array;
 
-  SUNDOG_IMPL_INLINE char* start(char* const* arrays) const { return arrays[array] + offset; }
+  SUNDOG_IMPL_INLINE char* start(const Arrays& arrays) const { return arrays[array] + offset; }
 
-  SUNDOG_IMPL_INLINE std::int64_t offset_of(const PieceShape& shape, unsigned word) const {
-    const unsigned row = shape.extents[0];
-    const unsigned rows = shape.extents[1];
-    return word % row * strides[0] + word / row % rows * strides[1] +
-           word / row / rows * strides[2];
+  SUNDOG_IMPL_INLINE std::int64_t offset_of(const WordIndex& word) const {
+    const unsigned row = rows != nullptr ? rows[word.k] : word.k;
+    return word.i * strides[0] + word.j * strides[1] + row * strides[2];
   }
 
-  /// Pieces are done in the order of their addresses in the caller's fields. Opposite faces, which
-  /// share cache lines, then come one after the other.
+  PiecePlace from_row(std::int64_t row) const {
+    PiecePlace later = *this;
+    if (rows != nullptr) later.rows += row;
+    if (rows == nullptr) later.offset += row * strides[2];
+    return later;
+  }
+
+  /// Pieces are done in the order of their addresses in the caller's fields, so those that share
+  /// cache lines come one after the other.
   bool operator<(const PiecePlace& b) const {
     return array != b.array ? array < b.array : offset < b.offset;
   }
@@ -57,6 +96,7 @@ struct PiecePlace {
 using PieceVisitor = std::function<void(const PieceShape&, const std::vector<PiecePlace>&)>;
 
 /// Cuts a box that lies in several places alike. The loops follow the memory of the first.
+/// A box with rows is cut across them only: the last loop then has as many as fit a piece.
 void cut_box(const BoxShape& box, int word_bytes, const std::vector<BoxPlace>& places,
              const PieceVisitor& visit);
 

@@ -60,7 +60,7 @@ class Buffer {
   template <class Exec>
   void assign(const Exec& exec, const std::vector<T>& values) {
     assign_async(exec, values.data(), values.size());
-    fence(exec, "Sundog::Buffer (the upload ends before its source is freed)");
+    if (!values.empty()) fence(exec, "Sundog::Buffer (the upload ends before its source is freed)");
   }
 
   template <class Exec>

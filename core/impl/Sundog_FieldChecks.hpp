@@ -4,24 +4,11 @@
 #include <impl/Sundog_Require.hpp>
 #include <impl/Sundog_Spaces.hpp>
 
-#include <string>
+#include <cstdint>
 
 namespace Sundog::Impl {
 
 enum class Access { read, write };
-
-/// Such as "4 x 5 x 6 of double".
-inline std::string describe(const FieldShape& shape) {
-  const ElementType& element = shape.element;
-  if (element.bytes == 0) return "missing";
-  const std::string name = element == element_type_of<double>()  ? "double"
-                           : element == element_type_of<float>() ? "float"
-                           : element.kind == ElementType::integer
-                               ? concatenate(8 * element.bytes, "-bit integers")
-                               : concatenate(element.bytes, "-byte values");
-  return concatenate(shape.rank > 0 ? format_extents(shape.extents, shape.rank) : "one", " of ",
-                     name);
-}
 
 /// `name` says which argument of which call this is.
 template <class Exec, class... Name>

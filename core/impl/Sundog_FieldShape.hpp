@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <type_traits>
 
 namespace Sundog::Impl {
@@ -35,11 +36,21 @@ struct FieldShape {
   ElementType element;
   FieldIndices extents = {};
   FieldIndices strides = {};  // in elements
+  int row_dimension = 0;
+  bool is_shifted = false;
 
   /// Whether only the strides differ.
   bool is_like(const FieldShape& b) const {
     return rank == b.rank && element == b.element && extents == b.extents;
   }
+
+  bool operator==(const FieldShape& b) const {
+    return is_like(b) && strides == b.strides && row_dimension == b.row_dimension &&
+           is_shifted == b.is_shifted;
+  }
 };
+
+/// Such as "4 x 5 x 6 of double".
+std::string describe(const FieldShape& shape);
 
 }  // namespace Sundog::Impl

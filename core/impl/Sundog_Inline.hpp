@@ -3,7 +3,9 @@
 // Annotations for arithmetic that serves both Kokkos kernels and the CPU kernels, which are
 // compiled without Kokkos.
 
-#ifdef SUNDOG_IMPL_WITHOUT_KOKKOS
+#if defined(SUNDOG_IMPL_WITHOUT_KOKKOS) && defined(__CUDACC__)
+#define SUNDOG_IMPL_INLINE __host__ __device__ __forceinline__
+#elif defined(SUNDOG_IMPL_WITHOUT_KOKKOS)
 #define SUNDOG_IMPL_INLINE inline __attribute__((always_inline))
 #else
 #include <Kokkos_Macros.hpp>
@@ -13,7 +15,8 @@
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
 #define SUNDOG_IMPL_UNROLL _Pragma("unroll")
 #define SUNDOG_IMPL_NO_UNROLL _Pragma("unroll 1")
-#elif defined(SUNDOG_IMPL_WITHOUT_UNROLLING) || !defined(SUNDOG_IMPL_WITHOUT_KOKKOS)
+#elif defined(SUNDOG_IMPL_WITHOUT_UNROLLING) || defined(__CUDACC__) || \
+    !defined(SUNDOG_IMPL_WITHOUT_KOKKOS)
 #define SUNDOG_IMPL_UNROLL
 #define SUNDOG_IMPL_NO_UNROLL
 #elif defined(__clang__)
@@ -44,6 +47,11 @@ SUNDOG_IMPL_INLINE constexpr T larger(T a, T b) {
 template <class T>
 SUNDOG_IMPL_INLINE constexpr T divide_up(T a, T b) {
   return (a + b - 1) / b;
+}
+
+template <class T>
+SUNDOG_IMPL_INLINE constexpr T round_up(T a, T multiple) {
+  return divide_up(a, multiple) * multiple;
 }
 
 /// i modulo n, in [0, n).

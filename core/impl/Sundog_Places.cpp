@@ -1,4 +1,5 @@
 #include <impl/Sundog_Places.hpp>
+#include <impl/Sundog_Require.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -11,7 +12,34 @@ BoxShape shape_of(const FieldRegion& region, const FieldShapes& fields) {
   return {fields[region.field].rank, fields[region.field].element, region.extents};
 }
 
+bool has_field(const FieldRegion& region, const FieldShapes& fields) {
+  return std::size_t(region.field) < fields.size() && fields[region.field].element.bytes > 0;
+}
+
+/// The first dimension in which the region leaves its field, or max_field_rank.
+int first_misfit(const FieldRegion& region, const FieldShapes& fields) {
+  const auto& [field, begin, extents] = region;
+  int d = 0;
+  while (d < max_field_rank && begin[d] >= 0 && extents[d] >= 0 &&
+         extents[d] <= fields[field].extents[d] - begin[d]) {
+    ++d;
+  }
+  return d;
+}
+
 }  // namespace
+
+bool lies_within(const FieldRegion& region, const FieldShapes& fields) {
+  return has_field(region, fields) && first_misfit(region, fields) == max_field_rank;
+}
+
+void fail_region(const FieldRegion& region, const FieldShapes& fields, const std::string& name) {
+  SUNDOG_IMPL_REQUIRE(has_field(region, fields), name, " is in field ", region.field,
+                      ", but there are ", fields.size());
+  const int d = first_misfit(region, fields);
+  fail(name, " has ", region.extents[d], " indices from ", region.begin[d], " on in dimension ", d,
+       ", but its field is ", describe(fields[region.field]));
+}
 
 FieldShape packed_shape(const FieldRegion& region, const FieldShapes& fields) {
   const FieldShape& field = fields[region.field];
@@ -29,10 +57,9 @@ FieldShape packed_shape(const FieldRegion& region, const FieldShapes& fields) {
 }
 
 std::int64_t packed_bytes(const FieldShape& packed) {
-  constexpr std::int64_t alignment = 8;
   std::int64_t bytes = packed.element.bytes;
   for (int d = 0; d < packed.rank; ++d) bytes *= packed.extents[d];
-  return divide_up(bytes, alignment) * alignment;
+  return round_up<std::int64_t>(bytes, 8);
 }
 
 BoxPlace place_in(int array, std::int64_t offset, const FieldShape& shape) {
@@ -63,14 +90,18 @@ std::vector<BoxCopy> copies_to(const std::vector<PlacedRegion>& regions,
   return copies;
 }
 
-std::vector<BoxSum> sums_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields) {
+std::vector<BoxSum> sums_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields,
+                            const std::vector<FieldRegion>* kept) {
   std::vector<BoxAddend> addends;
-  addends.reserve(regions.size());
-  for (const auto& [region, other] : regions) {
+  const auto add = [&](const FieldRegion& region, const std::optional<BoxPlace>& source) {
     addends.push_back(
-        {shape_of(region, fields), region.begin, place_of({region.field, {}, {}}, fields), other});
+        {shape_of(region, fields), region.begin, place_of({region.field, {}, {}}, fields), source});
+  };
+  for (const auto& [region, other] : regions) add(region, other);
+  if (kept != nullptr) {
+    for (const FieldRegion& region : *kept) add(region, std::nullopt);
   }
-  return split_overlaps(addends);
+  return split_overlaps(addends, kept != nullptr);
 }
 
 std::vector<BoxCopy> last_of_each(const std::vector<BoxSum>& sums) {

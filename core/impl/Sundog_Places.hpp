@@ -7,12 +7,10 @@
 #include <impl/Sundog_SumPieces.hpp>
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace Sundog::Impl {
-
-/// The arrays of a launch are two buffers, and then the fields.
-inline constexpr int first_field = 2;
 
 using FieldShapes = std::vector<FieldShape>;
 
@@ -21,6 +19,12 @@ struct PlacedRegion {
   FieldRegion region;
   BoxPlace other;
 };
+
+bool lies_within(const FieldRegion& region, const FieldShapes& fields);
+
+/// Says why a region, called `name`, does not lie within its field.
+[[noreturn]] void fail_region(const FieldRegion& region, const FieldShapes& fields,
+                              const std::string& name);
 
 /// The region as a buffer holds it: dense, with its dimensions in the order of the field's memory.
 FieldShape packed_shape(const FieldRegion& region, const FieldShapes& fields);
@@ -37,10 +41,12 @@ std::vector<BoxCopy> copies_from(const std::vector<PlacedRegion>& regions,
 /// The regions must not overlap.
 std::vector<BoxCopy> copies_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields);
 
-/// Where regions overlap, they are added in their order.
-std::vector<BoxSum> sums_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields);
+/// Where regions overlap, they are added in their order. If `kept` is given, the sums replace the
+/// old values everywhere but there.
+std::vector<BoxSum> sums_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields,
+                            const std::vector<FieldRegion>* kept = nullptr);
 
-/// Overwrites instead of adding.
+/// Where regions overlap, the last is copied.
 std::vector<BoxCopy> last_of_each(const std::vector<BoxSum>& sums);
 
 }  // namespace Sundog::Impl

@@ -9,12 +9,18 @@ namespace {
 
 using Addends = std::vector<const BoxAddend*>;
 
+bool has_source(const BoxAddend* addend) { return addend->source.has_value(); }
+
 BoxSum sum_over(const Addends& addends, const FieldIndices& begin, const FieldIndices& extents) {
-  BoxSum sum{addends[0]->shape, addends[0]->target, {}};
+  BoxSum sum{addends[0]->shape, addends[0]->target, {}, true};
   sum.shape.extents = extents;
   for (int d = 0; d < sum.shape.rank; ++d) sum.target.offset += begin[d] * sum.target.strides[d];
   for (const BoxAddend* addend : addends) {
-    BoxPlace& source = sum.sources.emplace_back(addend->source);
+    if (!addend->source) {
+      sum.replaces = false;
+      continue;
+    }
+    BoxPlace& source = sum.sources.emplace_back(*addend->source);
     for (int d = 0; d < sum.shape.rank; ++d)
       source.offset += (begin[d] - addend->begin[d]) * source.strides[d];
   }
@@ -35,55 +41,85 @@ void split_from(int d, const Addends& addends, FieldIndices begin, FieldIndices 
                  [&](const BoxAddend* a) {
                    return a->begin[d] <= begin[d] && begin[d] < a->begin[d] + a->shape.extents[d];
                  });
-    if (!covering.empty()) split_from(d + 1, covering, begin, extents, sums);
+    if (std::any_of(covering.begin(), covering.end(), has_source))
+      split_from(d + 1, covering, begin, extents, sums);
+  }
+}
+
+template <class T, bool Replaces>
+void add_source(const PieceShape shape, const PiecePlace from, const PiecePlace to,
+                const Arrays& arrays) {
+  const char* source = from.start(arrays);
+  char* target = to.start(arrays);
+  for (int k = 0; k < shape.extents[2]; ++k) {
+    for (int j = 0; j < shape.extents[1]; ++j) {
+      const char* in = source + k * from.strides[2] + j * from.strides[1];
+      char* out = target + k * to.strides[2] + j * to.strides[1];
+      for (int i = 0; i < shape.extents[0]; ++i) {
+        T& sum = *reinterpret_cast<T*>(out + i * to.strides[0]);
+        const T value = *reinterpret_cast<const T*>(in + i * from.strides[0]);
+        sum = Replaces ? value : sum + value;
+      }
+    }
   }
 }
 
 template <class T>
-void add_source(const PieceShape shape, const PiecePlace from, const PiecePlace to,
-                char* const* arrays) {
-  for (int k = 0; k < shape.extents[2]; ++k) {
-    for (int j = 0; j < shape.extents[1]; ++j) {
-      const char* in = from.start(arrays) + k * from.strides[2] + j * from.strides[1];
-      char* out = to.start(arrays) + k * to.strides[2] + j * to.strides[1];
-      for (int i = 0; i < shape.extents[0]; ++i) {
-        *reinterpret_cast<T*>(out + i * to.strides[0]) +=
-            *reinterpret_cast<const T*>(in + i * from.strides[0]);
-      }
+void add_rows(const SumPiece& piece, const PiecePlace* sources, const Arrays& arrays) {
+  const auto [extents] = piece.shape;
+  for (unsigned k = 0; k < unsigned(extents[2]); ++k) {
+    for (unsigned j = 0; j < unsigned(extents[1]); ++j) {
+      for (unsigned i = 0; i < unsigned(extents[0]); ++i)
+        add_to_row<T>(piece, sources, arrays, {i, j, k});
     }
   }
 }
 
 }  // namespace
 
-std::vector<BoxSum> split_overlaps(const std::vector<BoxAddend>& addends) {
+std::vector<BoxSum> split_overlaps(const std::vector<BoxAddend>& addends, bool replace) {
   std::map<int, Addends> by_array;
   for (const BoxAddend& addend : addends) by_array[addend.target.array].push_back(&addend);
   std::vector<BoxSum> sums;
-  for (const auto& entry : by_array) split_from(0, entry.second, {}, {}, sums);
+  for (const auto& [array, of_array] : by_array) {
+    if (has_source(of_array[0])) split_from(0, of_array, {}, {}, sums);
+  }
+  for (BoxSum& sum : sums) sum.replaces = sum.replaces && replace;
   return sums;
 }
 
-SumPieces::SumPieces(const std::vector<BoxSum>& sums) {
+void cut_sums(const std::vector<BoxSum>& sums, std::vector<SumPiece>& pieces,
+              std::vector<PiecePlace>& sources) {
+  const auto first_piece = std::ptrdiff_t(pieces.size());
   for (const BoxSum& sum : sums) {
-    const ElementType& element = sum.shape.element;
     std::vector<BoxPlace> places = {sum.target};
     places.insert(places.end(), sum.sources.begin(), sum.sources.end());
-    cut_box(sum.shape, element.bytes, places,
-            [&](const PieceShape& shape, const std::vector<PiecePlace>& parts) {
-              pieces.push_back({parts[0], shape, int(sources.size()), int(sum.sources.size()),
-                                element.kind == ElementType::floating_point, element.bytes == 8});
-              sources.insert(sources.end(), parts.begin() + 1, parts.end());
-            });
+    const auto add = [&](const PieceShape& shape, const std::vector<PiecePlace>& parts) {
+      SumPiece piece{parts[0],    shape, int(sources.size()),           int(sum.sources.size()),
+                     sum.entries, 0,     Scalar::of(sum.shape.element), sum.replaces};
+      sources.insert(sources.end(), parts.begin() + 1, parts.end());
+      if (sum.entries == nullptr) return pieces.push_back(piece);
+      const std::int64_t rows = sum.shape.extents[sum.shape.row_dimension];
+      for (std::int64_t row = 0; row < rows; row += shape.extents[2]) {
+        piece.target = parts[0].from_row(row);
+        piece.shape.extents[2] = int(std::min<std::int64_t>(shape.extents[2], rows - row));
+        piece.first_entry = int(row);
+        pieces.push_back(piece);
+      }
+    };
+    cut_box(sum.shape, sum.shape.element.bytes, places, add);
   }
-  std::sort(pieces.begin(), pieces.end(),
-            [](const SumPiece& a, const SumPiece& b) { return a.target < b.target; });
+  std::stable_sort(pieces.begin() + first_piece, pieces.end(),
+                   [](const SumPiece& a, const SumPiece& b) { return a.target < b.target; });
 }
 
-void sum_piece_on_host(const SumPiece& piece, const PiecePlace* sources, char* const* arrays) {
-  piece.with_scalar([&](auto zero) {
-    for (int s = piece.first_source; s < piece.first_source + piece.source_count; ++s) {
-      add_source<decltype(zero)>(piece.shape, sources[s], piece.target, arrays);
+void sum_piece_on_host(const SumPiece& piece, const PiecePlace* sources, const Arrays& arrays) {
+  piece.scalar.with_type([&](auto zero) {
+    using T = decltype(zero);
+    if (piece.entries != nullptr) return add_rows<T>(piece, sources, arrays);
+    for (int s = 0; s < piece.source_count; ++s) {
+      const auto add = s == 0 && piece.replaces ? add_source<T, true> : add_source<T, false>;
+      add(piece.shape, sources[piece.first_source + s], piece.target, arrays);
     }
   });
 }

@@ -1,11 +1,13 @@
 #pragma once
 
-// A reverse exchange adds several boxes to owned values that overlap. The targets are split until
-// they are disjoint, and each then adds its own sources in a fixed order, with no atomics.
+// A reverse exchange adds several ghosts to one owned value, in a fixed order and with no atomics.
+// Boxes are split until their targets are disjoint. In index lists, the first entry that names a
+// row adds all that name it.
 
 #include <impl/Sundog_BoxCutter.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace Sundog::Impl {
@@ -14,44 +16,72 @@ namespace Sundog::Impl {
 struct BoxAddend {
   BoxShape shape;
   FieldIndices begin = {};
-  BoxPlace target, source;
+  BoxPlace target;
+  std::optional<BoxPlace> source;  // or else the box marks old values that are never replaced
 };
 
+/// What a sum needs to know of one entry of an index list.
+struct RowEntry {
+  static constexpr int none = -1;
+  enum Role : int { repeat, first, first_of_all };  // of all that an exchange writes to the row
+
+  int next;  // the next entry for the same row, or none
+  int source;
+  Role role;
+};
+
+/// With `entries`, the target has an index list, and each source holds the rows of some entries
+/// under those entries' own numbers.
 struct BoxSum {
   BoxShape shape;
   BoxPlace target;
   std::vector<BoxPlace> sources;  // in the order of their addends
+  bool replaces = false;          // the old value is left out
+  const RowEntry* entries = nullptr;
 };
 
-std::vector<BoxSum> split_overlaps(const std::vector<BoxAddend>& addends);
-
-/// Integers are added as unsigned, which gives the same bits.
-inline bool can_be_added(const ElementType& element) {
-  return element.kind != ElementType::other && (element.bytes == 4 || element.bytes == 8);
-}
+/// Addends without a source come last.
+std::vector<BoxSum> split_overlaps(const std::vector<BoxAddend>& addends, bool replace);
 
 struct SumPiece {
   PiecePlace target;
   PieceShape shape;
   int first_source, source_count;
-  bool is_real, is_wide;
+  const RowEntry* entries;
+  int first_entry;
+  Scalar scalar;
+  bool replaces;
+};
 
-  /// Calls visit with a zero of the piece's scalar type.
-  template <class Visit>
-  SUNDOG_IMPL_INLINE void with_scalar(const Visit& visit) const {
-    if (is_real) return is_wide ? visit(0.0) : visit(0.0F);
-    return is_wide ? visit(std::uint64_t(0)) : visit(std::uint32_t(0));
+/// Appends to `pieces` and `sources`.
+void cut_sums(const std::vector<BoxSum>& sums, std::vector<SumPiece>& pieces,
+              std::vector<PiecePlace>& sources);
+
+template <class T>
+SUNDOG_IMPL_INLINE T& word_at(const PiecePlace& place, const Arrays& arrays,
+                              const WordIndex& word) {
+  return *reinterpret_cast<T*>(place.start(arrays) + place.offset_of(word));
+}
+
+template <class T>
+SUNDOG_IMPL_INLINE void add_to_row(const SumPiece& piece, const PiecePlace* sources,
+                                   const Arrays& arrays, const WordIndex& word) {
+  RowEntry entry = piece.entries[piece.first_entry + word.k];
+  if (entry.role == RowEntry::repeat) return;
+  const auto addend = [&](unsigned number) {
+    return word_at<T>(sources[piece.first_source + entry.source], arrays, {word.i, word.j, number});
+  };
+  T& target = word_at<T>(piece.target, arrays, word);
+  T sum = addend(piece.first_entry + word.k);
+  if (!piece.replaces || entry.role != RowEntry::first_of_all) sum += target;
+  for (int next = entry.next; next != RowEntry::none; next = entry.next) {
+    entry = piece.entries[next];
+    sum += addend(next);
   }
-};
-
-struct SumPieces {
-  std::vector<SumPiece> pieces;
-  std::vector<PiecePlace> sources;
-
-  explicit SumPieces(const std::vector<BoxSum>& sums);
-};
+  target = sum;
+}
 
 /// Does one piece on the calling thread.
-void sum_piece_on_host(const SumPiece& piece, const PiecePlace* sources, char* const* arrays);
+void sum_piece_on_host(const SumPiece& piece, const PiecePlace* sources, const Arrays& arrays);
 
 }  // namespace Sundog::Impl

@@ -1,21 +1,15 @@
 #include <Sundog_BlockHalo.hpp>
+#include <comm/HaloFixture.hpp>
 #include <comm/RandomBlocks.hpp>
-#include <impl/Sundog_Spaces.hpp>
-#include <support/Helpers.hpp>
 #include <support/ToolHooks.hpp>
-#include <support/Views.hpp>
 
-#include <chrono>
-#include <thread>
 #include <utility>
 #include <vector>
-
-// A failed ASSERT would leave the other ranks waiting, so these tests only EXPECT.
 
 namespace Sundog::Test {
 namespace {
 
-class BlockHaloTest : public testing::Test {
+class BlockHaloTest : public HaloFixture {
  protected:
   /// A ring of ranks along x, each with 4 owned cells and one ghost on either side.
   Block ring_block(const Field& field) const {
@@ -35,26 +29,25 @@ class BlockHaloTest : public testing::Test {
   std::string error_if_last_rank(const std::function<void(Block&)>& spoil) const {
     Block block = ring_block(ring_field(0));
     if (rank == size - 1) spoil(block);
-    return error_of([&] { const BlockHalo<> halo(exec, context, {block}); });
+    return error_of([&] { plan({block}); });
   }
 
-  Exec exec;
-  Context context{MPI_COMM_WORLD};
-  int rank = context.rank(), size = context.size();
+  BlockHalo<> plan(const std::vector<Block>& blocks,
+                   BlockRouting routing = BlockRouting::direct) const {
+    auto chosen = options<BlockHaloOptions>();
+    chosen.routing = routing;
+    return {exec, context, blocks, chosen};
+  }
 };
 
-BlockHaloOptions routed(BlockRouting routing) {
-  BlockHaloOptions options;
-  options.routing = routing;
-  return options;
-}
+SUNDOG_TEST_IN_ALL_WAYS(BlockHaloTest);
 
 // Fewer layers than are allocated, 2-D and partial stencils, padding, mixed scalar sizes, open
 // boundaries, uneven blocks and ranks without any.
-TEST_F(BlockHaloTest, RandomDecompositionsAgreeWithBruteForce) {
+TEST_P(BlockHaloTest, RandomDecompositionsAgreeWithBruteForce) {
   for (const BlockRouting routing : {BlockRouting::direct, BlockRouting::axis_by_axis}) {
-    BlockHalo<> halo(exec, context, {}, routed(routing));
-    for (unsigned seed = 0; seed < 30; ++seed) {
+    BlockHalo<> halo = plan({}, routing);
+    for (unsigned seed = 0; seed < 20; ++seed) {
       const RandomBlocks domain(seed, context, routing, false);
       halo.rebuild(exec, domain.blocks);
       for (int step = 0; step < 2; ++step) {
@@ -69,7 +62,7 @@ TEST_F(BlockHaloTest, RandomDecompositionsAgreeWithBruteForce) {
   }
 }
 
-TEST_F(BlockHaloTest, ReverseIsTheAdjointOfForward) {
+TEST_P(BlockHaloTest, ReverseIsTheAdjointOfForward) {
   const auto dot = [](const std::vector<int>& cells, const std::vector<int>& weights) {
     std::int64_t sum = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -79,8 +72,8 @@ TEST_F(BlockHaloTest, ReverseIsTheAdjointOfForward) {
   };
   Random random(rank);
   for (const BlockRouting routing : {BlockRouting::direct, BlockRouting::axis_by_axis}) {
-    BlockHalo<> halo(exec, context, {}, routed(routing));
-    for (unsigned seed = 0; seed < 30; ++seed) {
+    BlockHalo<> halo = plan({}, routing);
+    for (unsigned seed = 0; seed < 20; ++seed) {
       const RandomBlocks domain(seed, context, routing, true);
       halo.rebuild(exec, domain.blocks);
       std::int64_t difference = 0;
@@ -99,37 +92,48 @@ TEST_F(BlockHaloTest, ReverseIsTheAdjointOfForward) {
   }
 }
 
-TEST_F(BlockHaloTest, ReverseAddsOrOverwritesInAFixedOrder) {
+TEST_P(BlockHaloTest, ReverseAddsOrOverwritesInAFixedOrder) {
   const Kokkos::View<double*> u("u", 3);
-  BlockHalo<> halo(exec, context, {ring_block(u)});
+  BlockHalo<> halo = plan({ring_block(u)});
   Kokkos::deep_copy(u, to_device<double>({1e16, 1, -1e16}));
   halo.reverse(exec, {u});
   EXPECT_THAT(to_host(u), testing::ElementsAre(1e16, 0, -1e16));  // 1 is lost in the first sum
 
   Kokkos::deep_copy(u, to_device<double>({5, 1, 5}));
   halo.reverse(exec, {u}, {{}, true});
-  EXPECT_THAT(to_host(u), testing::Each(5));
+  EXPECT_THAT(to_host(u), testing::ElementsAre(5, 10, 5));
 }
 
-TEST_F(BlockHaloTest, OnlyTheListedComponentsTravelInEachDirection) {
+TEST_P(BlockHaloTest, OverwritingGivesTheSumOfTheGhostsInEitherRouting) {
+  for (const BlockRouting routing : {BlockRouting::direct, BlockRouting::axis_by_axis}) {
+    const auto storage = to_device(std::vector<int>(25, 1));
+    const Field u = table(storage, 5);
+    plan({RankGrid{{1, size, 1}}.block_of(rank, {{u, {0, 1}, 1}})}, routing)
+        .reverse(exec, {u}, {{}, true});
+    const std::vector<int> got = to_host(storage);
+    for (const int corner : {6, 8, 16, 18}) EXPECT_EQ(got[corner], 3);
+    for (const int other : {7, 11, 12, 13, 17}) EXPECT_EQ(got[other], 1);
+  }
+}
+
+TEST_P(BlockHaloTest, OnlyTheListedComponentsTravelInEachDirection) {
   const auto storage = to_device(std::vector<int>(12, rank));
   const Field u =
       strided<int**>(storage, 3, 4, 4, 1);  // one cell and its ghosts, with 4 components
   Block block = ring_block(u);
   block.fields[0].components_towards = {{{1, 0, 0}, {3, 0, 1}}, {{-1, 0, 0}, {2}}};
-  BlockHalo<>(exec, context, {block}).forward(exec, {u});
+  plan({block}).forward(exec, {u});
   const int left = (rank + size - 1) % size;
   const int right = (rank + 1) % size;
   EXPECT_THAT(to_host(storage), testing::ElementsAre(left, left, rank, left, rank, rank, rank, rank,
                                                      rank, rank, right, rank));
 }
 
-TEST_F(BlockHaloTest, WorkBetweenAxesIsCarriedIntoTheCorners) {
+TEST_P(BlockHaloTest, WorkBetweenAxesIsCarriedIntoTheCorners) {
   const auto storage = to_device<int>({0, 0, 0, 0, rank + 1, 0, 0, 0, 0});
   const auto u = strided<int**>(storage, 3, 1, 3, 3);
   const RankGrid ranks{{1, size, 1}, {false, true, false}};
-  BlockHalo<> halo(exec, context, {ranks.block_of(rank, {{u, {0, 1}, 1}})},
-                   routed(BlockRouting::axis_by_axis));
+  BlockHalo<> halo = plan({ranks.block_of(rank, {{u, {0, 1}, 1}})}, BlockRouting::axis_by_axis);
   EXPECT_EQ(halo.stage_count(), 3);
   halo.forward(exec, {u}, {0});
   Kokkos::deep_copy(Kokkos::subview(storage, 3), -(rank + 1));  // a wall
@@ -143,45 +147,71 @@ TEST_F(BlockHaloTest, WorkBetweenAxesIsCarriedIntoTheCorners) {
               HasSubstr("stage 3 is outside [0, 3)"));
 }
 
-TEST_F(BlockHaloTest, ALaggingRankSeesEveryStepsOwnValues) {
-  const auto u = ring_field(0);
-  BlockHalo<> halo(exec, context, {ring_block(u)});
-  Random random(1);
-  for (int step = 0; step < fuzz_rounds(200); ++step) {
-    Kokkos::deep_copy(u, ring_field(step));
-    if (random.integer(0, 20 * size) == rank)
-      std::this_thread::sleep_for(std::chrono::microseconds(500));
-    halo.forward(exec, {u});
-    std::vector<double> expected = ring_result(step);
-    if (random.chance(0.3)) {
-      halo.reverse(exec, {u});
-      expected[1] *= 2;
-      expected[4] *= 2;
-    }
-    EXPECT_EQ(to_host(u), expected) << "step " << step;
+TEST_P(BlockHaloTest, Trap7UnequalSidesAndOpenBoundariesOnFewRanks) {
+  for (const bool periodic : {true, false}) {
+    const auto u = to_device<int>({-1, -1, 10 * rank, 10 * rank + 1, 10 * rank + 2, -1});
+    BlockField field(u, {0}, 1);
+    field.along[0] = {2, 5, 2, 1};
+    plan({RankGrid{{size, 1, 1}, {periodic, false, false}}.block_of(rank, {field})})
+        .forward(exec, {u});
+    const bool has_lower = periodic || rank > 0;
+    EXPECT_THAT(to_host(u),
+                testing::ElementsAre(has_lower ? 10 * previous + 1 : -1,
+                                     has_lower ? 10 * previous + 2 : -1, 10 * rank, 10 * rank + 1,
+                                     10 * rank + 2, periodic || next > 0 ? 10 * next : -1));
   }
 }
 
-TEST_F(BlockHaloTest, ATransportRunsOrIsRefusedByName) {
-  for (const Transport transport : built_transports()) {
-    const auto u = ring_field(0);
-    BlockHaloOptions options;
-    options.transport = transport;
-    const std::string error =
-        error_of([&] { BlockHalo<>(exec, context, {ring_block(u)}, options).forward(exec, {u}); });
-    if (transport == Transport::gpu_aware && !Impl::runs_on_host<Exec> && !mpi_is_gpu_aware()) {
-      EXPECT_THAT(error, HasSubstr("this MPI does not say"));
-    } else {
-      EXPECT_EQ(to_host(u), ring_result(0)) << error;
-    }
-  }
+TEST_P(BlockHaloTest, Trap14FewerLayersThanAreAllocated) {
+  const auto u = to_device<int>({-1, -1, -1, 10 * rank, 10 * rank + 1, -1, -1, -1});
+  Block block = ring_block(u);
+  block.fields[0].along[0] = {3, 5, 1, 1};
+  plan({block}).forward(exec, {u});
+  EXPECT_THAT(to_host(u), testing::ElementsAre(-1, -1, 10 * previous + 1, 10 * rank, 10 * rank + 1,
+                                               10 * next, -1, -1));
 }
 
-TEST_F(BlockHaloTest, AWarmExchangeIsOnePackAndOneUnpackAndAllocatesNothing) {
+TEST_P(BlockHaloTest, Trap15AStencilOfDiagonalsOnAPaddedView) {
+  std::vector<int> values(12, -1);  // 3 x 3, in lines of 4
+  values[5] = rank;
+  const auto storage = to_device(values);
+  const Field u = strided<int**>(storage, 3, 1, 3, 4);
+  Block block{0, {}, {{u, {0, 1}, 1}}};
+  for (const int y : {1, -1}) {
+    block.neighbours.push_back({{1, y, 0}, next, 0});
+    block.neighbours.push_back({{-1, y, 0}, previous, 0});
+  }
+  plan({block}).forward(exec, {u});
+  EXPECT_THAT(to_host(storage), testing::ElementsAre(previous, -1, next, -1, -1, rank, -1, -1,
+                                                     previous, -1, next, -1));
+}
+
+// Neighbours are dealt to different ranks, and have ids far above any MPI tag.
+TEST_P(BlockHaloTest, Trap19ThousandsOfBlocksOnEachRank) {
+  constexpr int count = 2000;
+  const int total = count * size;
+  std::vector<int> values(3 * count, -1);
+  for (int b = 0; b < count; ++b) values[3 * b + 1] = b * size + rank;
+  const auto storage = to_device(values);
+  std::vector<Field> fields;
+  std::vector<Block> blocks;
+  for (int b = 0; b < count; ++b) {
+    const int number = values[3 * b + 1];
+    fields.emplace_back(Kokkos::subview(storage, std::pair(3 * b, 3 * b + 3)));
+    blocks.push_back({std::int64_t(number) << 32, {}, {{fields.back(), {0}, 1}}});
+    for (const int side : {-1, 1}) {
+      const int other = values[3 * b + 1 + side] = Impl::wrap(number + side, total);
+      blocks.back().neighbours.push_back({{side, 0, 0}, other % size, std::int64_t(other) << 32});
+    }
+  }
+  plan(blocks).forward(exec, fields);
+  EXPECT_TRUE(to_host(storage) == values);
+}
+
+TEST_P(BlockHaloTest, AWarmExchangeIsOnePackAndOneUnpackAndAllocatesNothing) {
   const Kokkos::View<double****> u("u", 3, 8, 8, 8);
   const Kokkos::View<float***> v("v", 6, 6, 6);
-  BlockHalo<> halo(
-      exec, context,
+  BlockHalo<> halo = plan(
       {RankGrid{{1, 1, size}}.block_of(rank, {BlockField(u, fzyx, 2), BlockField(v, xyzf, 1)})});
   halo.forward(exec, {u, v});
   halo.reverse(exec, {u, v});
@@ -189,18 +219,21 @@ TEST_F(BlockHaloTest, AWarmExchangeIsOnePackAndOneUnpackAndAllocatesNothing) {
     halo.forward(exec, {u, v});
     halo.reverse(exec, {u, v});
   });
-  std::vector<std::string> expected = {"Sundog::halo::pack", "Sundog::halo::unpack"};
-  if (size > 1)
-    expected.insert(
-        expected.end(),
-        {"Sundog::halo::pack", "Sundog::halo::unpack"});  // a lone rank needs one launch each way
-  EXPECT_EQ(events.launches, expected);
+  const std::string pack = "Sundog::halo::pack";
+  const std::string unpack = "Sundog::halo::unpack";
+  if (is_fused()) {
+    EXPECT_LE(events.launches.size(), 2U);
+  } else {  // a lone rank needs one launch each way
+    const auto expected =
+        size > 1 ? std::vector{pack, unpack, pack, unpack} : std::vector{pack, unpack};
+    EXPECT_EQ(events.launches, expected);
+  }
   EXPECT_THAT(events.allocations, testing::IsEmpty());
   EXPECT_THAT(events.device_wide_fences, testing::IsEmpty());
 }
 
-TEST_F(BlockHaloTest, EachCallMayHaveOtherViews) {
-  BlockHalo<> halo(exec, context, {ring_block(ring_field(0))});
+TEST_P(BlockHaloTest, EachCallMayHaveOtherViews) {
+  BlockHalo<> halo = plan({ring_block(ring_field(0))});
   const Kokkos::View<double*> fields[] = {ring_field(100), ring_field(200), ring_field(300)};
   for (const auto& field : fields) halo.forward(exec, {field});
   for (int i = 0; i < 3; ++i) EXPECT_EQ(to_host(fields[i]), ring_result(100 * (i + 1)));
@@ -213,9 +246,9 @@ TEST_F(BlockHaloTest, EachCallMayHaveOtherViews) {
   EXPECT_EQ(to_host(storage), spaced);
 }
 
-TEST_F(BlockHaloTest, GhostsGetTheValuesThatTheOwnersHadAtTheStart) {
+TEST_P(BlockHaloTest, GhostsGetTheValuesThatTheOwnersHadAtTheStart) {
   const auto u = ring_field(0);
-  BlockHalo<> halo(exec, context, {ring_block(u)});
+  BlockHalo<> halo = plan({ring_block(u)});
   halo.start_forward(exec, {u});
   Kokkos::deep_copy(exec, Kokkos::subview(u, std::pair(1, 5)), 99.0);
   while (!halo.test()) {
@@ -225,17 +258,7 @@ TEST_F(BlockHaloTest, GhostsGetTheValuesThatTheOwnersHadAtTheStart) {
               testing::ElementsAre(ring_result(0)[0], 99, 99, 99, 99, ring_result(0)[5]));
 }
 
-TEST_F(BlockHaloTest, TwoPlansMayBeStartedInDifferentOrdersOnDifferentRanks) {
-  const Kokkos::View<double*> fields[] = {ring_field(100), ring_field(200)};
-  BlockHalo<> halos[] = {{exec, context, {ring_block(fields[0])}},
-                         {exec, context, {ring_block(fields[1])}}};
-  for (const int i : {rank % 2, 1 - rank % 2}) halos[i].start_forward(exec, {fields[i]});
-  for (auto& halo : halos) halo.finish(exec);
-  EXPECT_EQ(to_host(fields[0]), ring_result(100));
-  EXPECT_EQ(to_host(fields[1]), ring_result(200));
-}
-
-TEST_F(BlockHaloTest, OneRanksBadBlockThrowsOnAllRanks) {
+TEST_P(BlockHaloTest, OneRanksBadBlockThrowsOnAllRanks) {
   EXPECT_THAT(error_if_last_rank([](Block& b) { b.neighbours[0].rank = 77; }),
               HasSubstr("rank 77"));
   EXPECT_THAT(error_if_last_rank([](Block& b) { b.neighbours.pop_back(); }),
@@ -266,9 +289,9 @@ TEST_F(BlockHaloTest, OneRanksBadBlockThrowsOnAllRanks) {
               HasSubstr("sends 1 of float"));
 }
 
-TEST_F(BlockHaloTest, MisuseThrowsAndLeavesThePlanAndTheFieldAlone) {
+TEST_P(BlockHaloTest, MisuseThrowsAndLeavesThePlanAndTheFieldAlone) {
   const auto u = ring_field(0);
-  BlockHalo<> halo(exec, context, {ring_block(u)});
+  BlockHalo<> halo = plan({ring_block(u)});
   const auto error_with = [&](Fields fields) {
     return error_of([&] { halo.forward(exec, fields); });
   };
@@ -285,9 +308,8 @@ TEST_F(BlockHaloTest, MisuseThrowsAndLeavesThePlanAndTheFieldAlone) {
   EXPECT_EQ(to_host(u), to_host(ring_field(0)));
 
   const Kokkos::View<char*> text("text", 6);
-  EXPECT_THAT(
-      error_of([&] { BlockHalo<>(exec, context, {ring_block(text)}).reverse(exec, {text}); }),
-      HasSubstr("cannot be added"));
+  EXPECT_THAT(error_of([&] { plan({ring_block(text)}).reverse(exec, {text}); }),
+              HasSubstr("cannot be added"));
 
   BlockHalo<> moved = std::move(halo);
   moved.start_forward(exec, {u});

@@ -1,10 +1,8 @@
 #include <Sundog_Context.hpp>
 #include <impl/Sundog_Communicator.hpp>
-#include <impl/Sundog_Messages.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <support/Helpers.hpp>
 
-#include <numeric>
 #include <vector>
 
 namespace Sundog::Test {
@@ -32,24 +30,6 @@ TEST(Communicator, SharesOneRanksError) {
     SUNDOG_IMPL_REQUIRE(comm.rank() + 1 < comm.size(), "only the last");
   };
   EXPECT_THAT(error_of([&] { comm.together(fail_on_last); }), testing::StartsWith("only the last"));
-}
-
-TEST(Messages, SplitsWhatIsTooLongForOneCall) {
-  const Impl::Communicator comm(MPI_COMM_WORLD);
-  const int next = (comm.rank() + 1) % comm.size();
-  const int previous = (comm.rank() + comm.size() - 1) % comm.size();
-  const auto bytes_of = [](int rank) {
-    std::vector<char> bytes(100);
-    std::iota(bytes.begin(), bytes.end(), char(rank));
-    return bytes;
-  };
-  const std::vector<char> outbox = bytes_of(comm.rank());
-  std::vector<char> inbox(100);
-  Impl::Messages messages(7);
-  messages.receive(comm.handle(), 1, {{previous, 0, 100}}, inbox.data());
-  messages.send(comm.handle(), 1, {{next, 0, 100}}, outbox.data());
-  messages.wait();
-  EXPECT_EQ(inbox, bytes_of(previous));
 }
 
 TEST(Context, RefusesANullCommunicator) {

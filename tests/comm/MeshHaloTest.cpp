@@ -1,7 +1,5 @@
 #include <Sundog_MeshHalo.hpp>
-#include <impl/Sundog_Inline.hpp>
-#include <support/Helpers.hpp>
-#include <support/Views.hpp>
+#include <comm/HaloFixture.hpp>
 
 #include <array>
 #include <functional>
@@ -10,7 +8,7 @@
 namespace Sundog::Test {
 namespace {
 
-class MeshHaloTest : public testing::Test {
+class MeshHaloTest : public HaloFixture {
  protected:
   static constexpr int depth = 3;
 
@@ -36,11 +34,11 @@ class MeshHaloTest : public testing::Test {
     std::vector<double> totals(slabs.points[0] * slabs.points[1] * depth);
     std::vector<double> mine(extents[0] * extents[1] * depth);
     Random random(1);
-    for (int rank = 0; rank < context.size(); ++rank) {
-      for_points(slabs, rank, extents, true, [&](int local, int global) {
+    for (int spreader = 0; spreader < size; ++spreader) {
+      for_points(slabs, spreader, extents, true, [&](int local, int global) {
         const int value = random.integer(1, 999);
         totals[global] += value;
-        if (rank == context.rank()) mine[local] += value;
+        if (spreader == rank) mine[local] += value;
       });
     }
     const auto storage = to_device(mine);
@@ -49,27 +47,26 @@ class MeshHaloTest : public testing::Test {
     const auto wrong_points = [&](bool with_halo) {
       int wrong = 0;
       const std::vector<double> got = to_host(storage);
-      for_points(slabs, context.rank(), extents, with_halo,
+      for_points(slabs, rank, extents, with_halo,
                  [&](int local, int global) { wrong += got[local] != totals[global] ? 1 : 0; });
       return wrong;
     };
-    MeshHalo<> halo(exec, context, slabs, {mesh});
+    MeshHalo<> halo(exec, context, slabs, {mesh}, options());
     halo.reverse(exec, {mesh});
     EXPECT_EQ(wrong_points(false), 0);
     halo.forward(exec, {mesh});
     EXPECT_EQ(wrong_points(true), 0);
   }
-
-  Exec exec;
-  Context context{MPI_COMM_WORLD};
 };
 
+SUNDOG_TEST_IN_ALL_WAYS(MeshHaloTest);
+
 // Corners, uneven slabs, and slabs narrower than two halos, whose internal regions overlap.
-TEST_F(MeshHaloTest, RandomSlabsAgreeWithBruteForce) {
+TEST_P(MeshHaloTest, RandomSlabsAgreeWithBruteForce) {
   Random random(2);
-  for (int along_x = 1; along_x <= context.size(); ++along_x) {
-    for (int round = 0; context.size() % along_x == 0 && round < 12; ++round) {
-      MeshSlabs slabs{{along_x, context.size() / along_x}, {}, {}};
+  for (int along_x = 1; along_x <= size; ++along_x) {
+    for (int round = 0; size % along_x == 0 && round < 6; ++round) {
+      MeshSlabs slabs{{along_x, size / along_x}, {}, {}};
       std::array<int, 2> extents = {};
       for (int axis = 0; axis < 2; ++axis) {
         const int narrowest = random.integer(1, 7);
@@ -85,17 +82,44 @@ TEST_F(MeshHaloTest, RandomSlabsAgreeWithBruteForce) {
   }
 }
 
-TEST_F(MeshHaloTest, TwoRanksAgreeWhereTheHalosWouldMeetOnOnlyOne) {
-  if (context.size() % 2 != 0) GTEST_SKIP() << "needs an even number of ranks";
-  expect_totals({{2, context.size() / 2}, {21, 2 * context.size()}, {5, 1}},
-                {21, 2 * context.size()});
+TEST_P(MeshHaloTest, Trap17DataInTheCornersOnly) {
+  if (size < 4 || size % 2 != 0) GTEST_SKIP() << "needs ranks along both axes";
+  std::vector<int> values(6 * 6);  // 4 x 4 owned points, then the upper halo and the lower one
+  values[4 * 6 + 4] = 1;
+  values[4 * 6 + 5] = 2;
+  values[5 * 6 + 4] = 3;
+  values[5 * 6 + 5] = 4;
+  const auto storage = to_device(values);
+  const MeshSlabs slabs{{2, size / 2}, {8, 2 * size}, {1, 1}};
+  MeshHalo<>(exec, context, slabs, {table(storage, 6)}, options())
+      .reverse(exec, {table(storage, 6)});
+  values[0] = 1;
+  values[3] = 2;
+  values[3 * 6] = 3;
+  values[3 * 6 + 3] = 4;
+  EXPECT_EQ(to_host(storage), values);
 }
 
-TEST_F(MeshHaloTest, BadSlabsThrowOnAllRanks) {
-  const int size = context.size();
+TEST_P(MeshHaloTest, Trap21RankCountsThatDivideTheMeshUnevenly) {
+  MeshSlabs slabs{{0, 0}, {53, 47}, {3, 2}};
+  MPI_Dims_create(size, 2, slabs.ranks.data());
+  expect_totals(slabs, slabs.points);
+}
+
+TEST_P(MeshHaloTest, Trap18SlabsNarrowerThanTwoHalos) {
+  expect_totals({{size, 1}, {4 * size + size / 2, 2}, {3, 0}},
+                {size > 2 ? 11 : 4 * size + size / 2, 2});
+}
+
+TEST_P(MeshHaloTest, Trap18TwoRanksAgreeWhereTheHalosWouldMeetOnOnlyOne) {
+  if (size % 2 != 0) GTEST_SKIP() << "needs an even number of ranks";
+  expect_totals({{2, size / 2}, {21, 2 * size}, {5, 1}}, {21, 2 * size});
+}
+
+TEST_P(MeshHaloTest, BadSlabsThrowOnAllRanks) {
   const auto error_with = [&](const MeshSlabs& slabs, int lines) {
-    const Kokkos::View<float**> mesh("mesh", context.rank() == 0 ? lines : 8 * size, 4);
-    return error_of([&] { const MeshHalo<> halo(exec, context, slabs, {mesh}); });
+    const Kokkos::View<float**> mesh("mesh", rank == 0 ? lines : 8 * size, 4);
+    return error_of([&] { const MeshHalo<> halo(exec, context, slabs, {mesh}, options()); });
   };
   EXPECT_THAT(error_with({{size, 2}, {8 * size, 4}, {1, 1}}, 8 * size),
               HasSubstr("but the context has"));

@@ -1,7 +1,6 @@
-#include <impl/Sundog_CopyKernel.hpp>
-#include <impl/Sundog_CopyTable.hpp>
+#include <impl/Sundog_PieceKernel.hpp>
+#include <impl/Sundog_PieceTable.hpp>
 #include <impl/Sundog_SetToZero.hpp>
-#include <impl/Sundog_SumTable.hpp>
 #include <support/Helpers.hpp>
 #include <support/Views.hpp>
 
@@ -59,34 +58,34 @@ struct RandomCopy {
   }
 };
 
-TEST(CopyTable, MovesRandomBoxesAndNothingElse) {
+TEST(PieceTable, MovesRandomBoxesAndNothingElse) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     const RandomCopy job(seed);
     const auto source = to_device(job.source);
     const auto target = to_device(job.target);
-    Impl::Buffer<char*, Exec::memory_space> arrays("arrays");
-    arrays.assign(Exec(), {source.data(), target.data()});
-    Impl::CopyTable<Exec> table;
-    table.assign(Exec(), {job.copy},
-                 seed % 2 == 0 ? Impl::FieldEnd::source : Impl::FieldEnd::target);
-    table.run(Exec(), "copy", arrays.data());
+    Impl::Pieces pieces;
+    const Impl::PieceRange range =
+        pieces.add({job.copy}, seed % 2 == 0 ? Impl::FieldEnd::source : Impl::FieldEnd::target);
+    Impl::PieceTable<Exec> table;
+    table.assign(Exec(), pieces);
+    table.run(Exec(), "copy", range, {{source.data(), target.data()}});
     ASSERT_TRUE(to_host(target) == job.expected) << "seed " << seed;
   }
 }
 
-TEST(CopyKernel, TheGpuShapeDoesTheSameOnTheHost) {
+TEST(PieceKernel, TheGpuShapeDoesTheSameOnTheHost) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     RandomCopy job(seed);
-    const auto pieces = Impl::cut_into_pieces({job.copy}, Impl::FieldEnd::source);
-    char* const arrays[] = {job.source.data(), job.target.data()};
-    Impl::CopyKernel<HostExec>{pieces.data(), arrays}.launch(HostExec(), "copy",
-                                                             int(pieces.size()));
+    Impl::Pieces pieces;
+    const Impl::PieceRange range = pieces.add({job.copy}, Impl::FieldEnd::source);
+    Impl::launch_piece_kernel(HostExec(), "copy", {pieces.copies.data(), nullptr, nullptr}, range,
+                              {{job.source.data(), job.target.data()}});
     HostExec().fence();
     ASSERT_TRUE(job.target == job.expected) << "seed " << seed;
   }
 }
 
-TEST(SumTable, BothShapesAddOverlappingBoxesInOrder) {
+TEST(PieceTable, BothShapesAddOverlappingBoxesInOrder) {
   constexpr int side = 60;
   Random random(1);
   std::vector<float> source(side * side);
@@ -101,22 +100,21 @@ TEST(SumTable, BothShapesAddOverlappingBoxesInOrder) {
     addends.push_back({{2, Impl::element_type_of<float>(), {width, 50}},
                        {x, y},
                        {1, 0, strides},
-                       {0, 4 * n, strides}});
+                       Impl::BoxPlace{0, 4 * n, strides}});
     for (int i = 0; i < width * 50; ++i) {
       expected[(y + i / width) * side + x + i % width] += source[n + i / width * side + i % width];
     }
   }
-  const std::vector<Impl::BoxSum> sums = Impl::split_overlaps(addends);
-  const Impl::SumPieces cut(sums);
+  Impl::Pieces pieces;
+  const Impl::PieceRange range = pieces.add(Impl::split_overlaps(addends, false));
+  Impl::PieceTable<HostExec> table;
+  table.assign(HostExec(), pieces);
   for (const bool gpu_shape : {false, true}) {
     std::vector<float> target(source.size(), 1);
-    char* const arrays[] = {reinterpret_cast<char*>(source.data()),
-                            reinterpret_cast<char*>(target.data())};
-    Impl::SumTable<HostExec> table;
-    table.assign(HostExec(), sums);
-    gpu_shape ? Impl::SumKernel<HostExec>{cut.pieces.data(), cut.sources.data(), arrays}.launch(
-                    HostExec(), "sum", int(cut.pieces.size()))
-              : table.run(HostExec(), "sum", arrays);
+    const Impl::Arrays arrays{
+        {reinterpret_cast<char*>(source.data()), reinterpret_cast<char*>(target.data())}};
+    gpu_shape ? Impl::launch_piece_kernel(HostExec(), "sum", table.lists(), range, arrays)
+              : table.run(HostExec(), "sum", range, arrays);
     HostExec().fence();
     EXPECT_TRUE(target == expected);
   }

@@ -17,6 +17,31 @@ class HaloCommand(CommandTest):
             self.assertEqual((report["checked_values"], report["wrong_values"]), (5 * checked, 0))
         self.assert_refused("narrowest slab", "halo", "mesh", "--ghosts", 33, ranks=2)
 
+    def test_no_ghost_particle_is_wrong(self):
+        for ranks, shell, routing, cutoff in [
+            (1, "full", "staged", 1),
+            (2, "eighth", "direct", 3),
+            (3, "full", "direct", 0.5),
+            (4, "eighth", "staged", 3),
+        ]:
+            options = ["--particles", 800, "--cutoff", cutoff, "--shell", shell]
+            report = self.report("halo", "particle", *options, "--routing", routing, ranks=ranks)
+            cells = (1 + (2 if shell == "full" else 1) * cutoff / 2) ** 3  # of edge 2 nm
+            ghosts = ranks * 800 * (cells - 1)
+            self.assertAlmostEqual(report["checked_values"] / 3 / ghosts, 1, delta=0.1)
+            self.assertEqual(report["wrong_values"], 0)
+            self.assertEqual(set(report["seconds"]), {"exchange", "step", "plan"})
+        self.assert_refused("limit is 10", "halo", "particle", "--particles", 1, "--cutoff", 3)
+        self.assert_refused("GB", "halo", "particle", "--particles", 10**9, "--cutoff", 1000)
+
+    def test_the_environment_chooses_the_transport(self):
+        built = self.report("info", ranks=2)["transports"]
+        self.assertEqual(built[:3], ["host-staged", "gpu-aware", "shared-memory"])
+        name = built[-1]
+        for pattern in ["block", "mesh", "particle"]:
+            report = self.report("halo", pattern, ranks=2, environment={"SUNDOG_TRANSPORT": name})
+            self.assertEqual((report["transport"], report["wrong_values"]), (name, 0))
+
     def test_two_ranks_are_split_along_z_by_default(self):
         self.assertEqual(self.report("halo", "block", ranks=2)["rank_grid"], [1, 1, 2])
 
@@ -33,9 +58,5 @@ class HaloCommand(CommandTest):
         self.assert_refused("--size", "halo", "block", "--size", 4, 4)
 
     def test_what_is_not_built_is_named(self):
-        self.assert_refused("particle halo", "halo", "particle")
-        self.assert_refused("nvshmem", "halo", "block", environment={"SUNDOG_TRANSPORT": "nvshmem"})
+        self.assert_refused("pigeon", "halo", "block", environment={"SUNDOG_TRANSPORT": "pigeon"})
         self.assert_refused("domain decomposition", "bonded", "a.top", "a.gro", ranks=2)
-
-    def test_info_comes_from_one_rank(self):
-        self.assertEqual(self.report("info", ranks=2)["transports"], ["host-staged", "gpu-aware"])

@@ -14,6 +14,7 @@ enum ExitStatus { fine = 0, results_differ = 1, bad_input = 2 };
 struct HaloArguments {
   HaloProblem block;
   MeshProblem mesh;
+  ParticleProblem particle;
   int repeat = 20;
 };
 
@@ -36,6 +37,7 @@ struct GridArguments {
 ExitStatus run_info(bool json);
 ExitStatus run_halo_block(const HaloArguments& arguments, bool json);
 ExitStatus run_halo_mesh(const HaloArguments& arguments, bool json);
+ExitStatus run_halo_particle(const HaloArguments& arguments, bool json);
 ExitStatus run_bonded(const BondedArguments& arguments, bool json);
 ExitStatus run_grid(const GridArguments& arguments, bool json);
 

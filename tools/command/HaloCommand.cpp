@@ -2,6 +2,7 @@
 #include <command/Report.hpp>
 #include <support/Machine.hpp>
 
+#include <cmath>
 #include <iostream>
 
 namespace Sundog::Tools {
@@ -21,6 +22,25 @@ double bytes_per_rank(const HaloProblem& problem) {
 /// The mesh, its copy on the host, and buffers that are no larger.
 double bytes_per_rank(const MeshProblem& problem) {
   return 3.0 * sizeof(double) * problem.size[0] * problem.size[1] * problem.size[2];
+}
+
+/// Each row has two vectors, an origin and lists, and each ghost room in two messages.
+double bytes_per_rank(const ParticleProblem& problem) {
+  const double sides = problem.eighth_shell ? 1 : 2;
+  const double cells = std::pow(1 + sides * problem.cutoff / problem.cell_edge(), 3);
+  return problem.particles * (200 * cells + 300 * (cells - 1));
+}
+
+void describe(const ParticleProblem& problem, Report& report) {
+  const char* shell = problem.eighth_shell ? "eighth" : "full";
+  const char* routing = problem.direct ? "direct" : "staged";
+  report.json = {{"pattern", "particle"},
+                 {"particles", problem.particles},
+                 {"cutoff", problem.cutoff},
+                 {"shell", shell},
+                 {"routing", routing}};
+  report.line("particles", problem.particles, " per rank, in doubles; cutoff ", problem.cutoff,
+              " nm, ", shell, " shell, ", routing);
 }
 
 void describe(const HaloProblem& problem, Report& report) {
@@ -46,7 +66,7 @@ ExitStatus run_halo(const Problem& problem, int repeat, bool json) {
   const Runtime runtime(Runtime::Mpi::with);
   HaloMeasurement measured;
   try {
-    require_memory(bytes_per_rank(problem) * launched_ranks_on_node(), "this field");
+    require_memory(bytes_per_rank(problem) * launched_ranks_on_node(), "this halo");
     measured = measure_halo(problem, repeat);
   } catch (const Error& error) {
     // All ranks throw together. Rank 0 speaks before MPI ends, as the launcher may then stop it.
@@ -66,6 +86,12 @@ ExitStatus run_halo(const Problem& problem, int repeat, bool json) {
   report.line("ghost values", measured.check.checked_values, " checked, ",
               measured.check.wrong_values, " wrong");
   report.line("exchange", with_unit(measured.exchange_seconds));
+  if (measured.step_seconds > 0) {
+    report.json["seconds"].update(
+        {{"step", measured.step_seconds}, {"plan", measured.plan_seconds}});
+    report.line("and forces back", with_unit(measured.step_seconds));
+    report.line("finding ghosts", with_unit(measured.plan_seconds));
+  }
   const ExitStatus status = report.conclude(measured.check.wrong_values == 0);
   if (runtime.rank() == 0) report.print(json);
   return status;
@@ -79,6 +105,10 @@ ExitStatus run_halo_block(const HaloArguments& arguments, bool json) {
 
 ExitStatus run_halo_mesh(const HaloArguments& arguments, bool json) {
   return run_halo(arguments.mesh, arguments.repeat, json);
+}
+
+ExitStatus run_halo_particle(const HaloArguments& arguments, bool json) {
+  return run_halo(arguments.particle, arguments.repeat, json);
 }
 
 }  // namespace Sundog::Tools

@@ -58,11 +58,37 @@ class CommandLine {
     halo.require_subcommand(1);
     add_block(halo);
     add_mesh(halo);
-    halo.add_subcommand("particle")
-        ->group("")
-        ->prefix_command()
-        ->preparse_callback(
-            [](std::size_t) { Impl::fail("the particle halo is not supported yet"); });
+    add_particle(halo);
+  }
+
+  /// An option with two values, of which the second sets the flag.
+  static void add_choice(CLI::App& command, const char* name, const std::string& usual,
+                         const std::string& other, bool& is_other, const std::string& help) {
+    command
+        .add_option_function<std::string>(
+            name, [&is_other, other](const std::string& value) { is_other = value == other; },
+            help + " (default " + usual + ')')
+        ->check(CLI::IsMember({usual, other}));
+  }
+
+  void add_particle(CLI::App& halo) {
+    CLI::App& particle = *halo.add_subcommand(
+        "particle", "The ghosts of particles in a tilted box, as dense as the atoms in water");
+    ParticleProblem& problem = halo_.particle;
+    particle.add_option("--particles", problem.particles, "Home particles of each rank")
+        ->check(CLI::Range(1, 1'000'000'000))
+        ->capture_default_str();
+    particle.add_option("--cutoff", problem.cutoff, "In nm")
+        ->check(CLI::Range(0.0, 1000.0))
+        ->capture_default_str();
+    add_triple(particle, "--ranks", problem.ranks,
+               "The grid of ranks (default: even, with most along z)");
+    add_choice(particle, "--shell", "full", "eighth", problem.eighth_shell,
+               "Ghosts from all sides, or from the upper ones");
+    add_choice(particle, "--routing", "staged", "direct", problem.direct,
+               "Axis by axis, or straight from the owners");
+    add_repeat(particle, halo_.repeat);
+    particle.callback([&] { action_ = [&] { return run_halo_particle(halo_, json_); }; });
   }
 
   void add_block(CLI::App& halo) {
@@ -78,12 +104,8 @@ class CommandLine {
     block.add_option("--ghosts", problem.ghosts, "Ghost layers on each side")
         ->check(CLI::Range(0, 100'000))
         ->capture_default_str();
-    block
-        .add_option_function<std::string>(
-            "--layout",
-            [&](const std::string& name) { problem.components_fastest = name == "zyxf"; },
-            "The order of the indices, slowest first (default fzyx)")
-        ->check(CLI::IsMember({"fzyx", "zyxf"}));
+    add_choice(block, "--layout", "fzyx", "zyxf", problem.components_fastest,
+               "The order of the indices, slowest first");
     add_repeat(block, halo_.repeat);
     block.callback([&] { action_ = [&] { return run_halo_block(halo_, json_); }; });
   }

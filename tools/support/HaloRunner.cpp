@@ -2,7 +2,6 @@
 #include <impl/Sundog_Inline.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <support/HaloRunner.hpp>
-#include <support/Timing.hpp>
 
 #include <cstdint>
 
@@ -11,19 +10,6 @@ namespace {
 
 using Array = Kokkos::View<double****, Kokkos::LayoutRight>;
 using Range = Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>;
-
-RankGrid rank_grid_for(const HaloProblem& problem, int rank_count) {
-  std::array<int, 3> ranks = problem.ranks;
-  if (ranks == std::array<int, 3>{}) {
-    int falling[3] = {};
-    MPI_Dims_create(rank_count, 3, falling);
-    ranks = {falling[2], falling[1], falling[0]};
-  }
-  SUNDOG_IMPL_REQUIRE(double(ranks[0]) * ranks[1] * ranks[2] == rank_count, "a grid of ",
-                      Impl::format_extents(ranks), " ranks was asked for, but ", rank_count,
-                      " are running");
-  return {ranks};
-}
 
 Array allocate(const Context& context, const HaloProblem& problem) {
   const auto extent = [&](int axis) { return problem.size[axis] + 2 * problem.ghosts; };
@@ -80,22 +66,35 @@ struct CountMismatches {
 
 }  // namespace
 
-HaloRunner::HaloRunner(const HaloProblem& problem)
+RankGrid rank_grid_for(std::array<int, 3> ranks, int rank_count) {
+  if (ranks == std::array<int, 3>{}) {
+    int falling[3] = {};
+    MPI_Dims_create(rank_count, 3, falling);
+    ranks = {falling[2], falling[1], falling[0]};
+  }
+  SUNDOG_IMPL_REQUIRE(double(ranks[0]) * ranks[1] * ranks[2] == rank_count, "a grid of ",
+                      Impl::format_extents(ranks), " ranks was asked for, but ", rank_count,
+                      " are running");
+  return {ranks};
+}
+
+HaloRunner::HaloRunner(const Context& context, const HaloProblem& problem,
+                       const HaloOptions& options)
     : problem_(problem),
-      context_(MPI_COMM_WORLD),
-      ranks_(rank_grid_for(problem, context_.size())),
-      field_(allocate(context_, problem)),
-      halo_(exec_, context_,
-            {ranks_.block_of(
-                context_.rank(),
-                {BlockField(field_, problem.components_fastest ? zyxf : fzyx, problem.ghosts)})}) {}
+      rank_(context.rank()),
+      ranks_(rank_grid_for(problem.ranks, context.size())),
+      field_(allocate(context, problem)),
+      halo_(exec_, context,
+            {ranks_.block_of(rank_, {BlockField(field_, problem.components_fastest ? zyxf : fzyx,
+                                                problem.ghosts)})},
+            {options}) {}
 
 HaloCheck HaloRunner::check() {
   Pattern pattern{
       field_.data(), {}, {}, {}, problem_.components, problem_.ghosts, problem_.components_fastest};
   for (int axis = 0; axis < 3; ++axis) {
     pattern.size[axis] = problem_.size[axis];
-    pattern.first[axis] = problem_.size[axis] * ranks_.position_of(context_.rank())[axis];
+    pattern.first[axis] = problem_.size[axis] * ranks_.position_of(rank_)[axis];
     pattern.period[axis] = problem_.size[axis] * ranks_.ranks[axis];
   }
   const Range all(exec_, 0, std::int64_t(field_.size()));
@@ -112,9 +111,8 @@ HaloCheck HaloRunner::check() {
 }
 
 double time_forward(const Kokkos::DefaultExecutionSpace& exec, Halo<>& halo, const Field& field) {
-  MPI_Barrier(MPI_COMM_WORLD);
-  double seconds = seconds_of(exec, [&] { halo.forward(exec, {field}); });
-  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  const double seconds = time_on_all_ranks(exec, [&] { halo.forward(exec, {field}); });
+  halo.wait();
   return seconds;
 }
 

@@ -2,6 +2,7 @@
 
 #include <Sundog_BlockHalo.hpp>
 #include <support/Measure.hpp>
+#include <support/Timing.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -9,7 +10,18 @@
 
 namespace Sundog::Tools {
 
-/// Collective. The slowest rank's time for one exchange.
+/// Zeros ask for as even a grid as there is, with most ranks along z.
+RankGrid rank_grid_for(std::array<int, 3> ranks, int rank_count);
+
+/// Collective. The slowest rank's time.
+template <class Work>
+double time_on_all_ranks(const Kokkos::DefaultExecutionSpace& exec, const Work& work) {
+  MPI_Barrier(MPI_COMM_WORLD);
+  double seconds = seconds_of(exec, work);
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  return seconds;
+}
+
 double time_forward(const Kokkos::DefaultExecutionSpace& exec, Halo<>& halo, const Field& field);
 
 /// Collective.
@@ -19,7 +31,7 @@ HaloMeasurement run_mesh_halo(const MeshProblem& problem, int repeat);
 /// All members are collective.
 class HaloRunner {
  public:
-  explicit HaloRunner(const HaloProblem& problem);
+  HaloRunner(const Context& context, const HaloProblem& problem, const HaloOptions& options = {});
 
   const std::array<int, 3>& rank_grid() const { return ranks_.ranks; }
   Transport transport() const { return halo_.transport(); }
@@ -34,7 +46,7 @@ class HaloRunner {
 
   HaloProblem problem_;
   Exec exec_;
-  Context context_;
+  int rank_;
   RankGrid ranks_;
   Kokkos::View<double****, Kokkos::LayoutRight> field_;
   BlockHalo<Exec> halo_;

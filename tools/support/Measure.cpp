@@ -7,8 +7,10 @@
 
 #ifdef SUNDOG_ENABLE_MPI
 #include <support/HaloRunner.hpp>
+#include <support/ParticleRunner.hpp>
 #endif
 
+#include <algorithm>
 #include <utility>
 
 namespace Sundog::Tools {
@@ -41,7 +43,7 @@ GridError check_adjoint(const GridRecording& file, GridRunner<>& runner) {
 
 #ifdef SUNDOG_ENABLE_MPI
 HaloMeasurement measure_halo(const HaloProblem& problem, int repeat) {
-  HaloRunner runner(problem);
+  HaloRunner runner(Context(MPI_COMM_WORLD), problem);
   return {runner.rank_grid(), name_of(runner.transport()), runner.check(),
           least_of(repeat, [&] { return runner.time_exchange(); })};
 }
@@ -49,12 +51,26 @@ HaloMeasurement measure_halo(const HaloProblem& problem, int repeat) {
 HaloMeasurement measure_halo(const MeshProblem& problem, int repeat) {
   return run_mesh_halo(problem, repeat);
 }
+
+HaloMeasurement measure_halo(const ParticleProblem& problem, int repeat) {
+  ParticleRunner runner(Context(MPI_COMM_WORLD), problem);
+  return {runner.rank_grid(),
+          name_of(runner.transport()),
+          runner.check(),
+          least_of(repeat, [&] { return runner.time_exchange(); }),
+          least_of(repeat + 1, [&] { return runner.time_steps(1); }),
+          least_of(std::min(repeat, 5), [&] { return runner.time_rebuild(); })};
+}
 #else
 HaloMeasurement measure_halo(const HaloProblem& /*problem*/, int /*repeat*/) {
   Impl::fail("the halo exchange needs MPI, and this build has SUNDOG_ENABLE_MPI=OFF");
 }
 
 HaloMeasurement measure_halo(const MeshProblem& /*problem*/, int repeat) {
+  return measure_halo(HaloProblem(), repeat);
+}
+
+HaloMeasurement measure_halo(const ParticleProblem& /*problem*/, int repeat) {
   return measure_halo(HaloProblem(), repeat);
 }
 #endif

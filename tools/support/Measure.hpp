@@ -9,6 +9,7 @@
 #include <support/GridCheck.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -29,6 +30,17 @@ struct MeshProblem {
   std::array<int, 2> ranks = {};  // zeros for as even a grid as there is, with most along x
 };
 
+struct ParticleProblem {
+  int particles = 12'000;  // of each rank
+  double cutoff = 1;
+  bool eighth_shell = false;
+  bool direct = false;
+  std::array<int, 3> ranks = {};  // as for blocks
+
+  /// At the density of the atoms in water, 100 in a cubic nanometre.
+  double cell_edge() const { return std::cbrt(particles / 100.0); }
+};
+
 struct HaloCheck {
   std::int64_t checked_values = 0, wrong_values = 0;
 };
@@ -38,11 +50,13 @@ struct HaloMeasurement {
   std::string transport;
   HaloCheck check;
   double exchange_seconds = 0;
+  double step_seconds = 0, plan_seconds = 0;  // of particles
 };
 
 /// Collective.
 HaloMeasurement measure_halo(const HaloProblem& problem, int repeat);
 HaloMeasurement measure_halo(const MeshProblem& problem, int repeat);
+HaloMeasurement measure_halo(const ParticleProblem& problem, int repeat);
 
 struct BondedMeasurement {
   BondedReference results;

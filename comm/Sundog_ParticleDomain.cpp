@@ -1,0 +1,184 @@
+#include <Sundog_ParticleDomain.hpp>
+#include <impl/Sundog_Cells.hpp>
+#include <impl/Sundog_Require.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+namespace Sundog {
+namespace Impl {
+namespace {
+
+constexpr const char* name = "Sundog::ParticleDomain: ";
+
+void validate_cuts(const ParticleDomain& domain, int axis) {
+  const std::vector<double>& cuts = domain.cuts[axis];
+  const auto not_rising = [](double a, double b) { return !(a < b); };
+  SUNDOG_IMPL_REQUIRE(domain.ranks[axis] > 0, name, "there are ", domain.ranks[axis],
+                      " ranks along ", "xyz"[axis]);
+  SUNDOG_IMPL_REQUIRE(
+      cuts.empty() ||
+          (int(cuts.size()) == domain.ranks[axis] - 1 && cuts.front() > 0 && cuts.back() < 1 &&
+           std::adjacent_find(cuts.begin(), cuts.end(), not_rising) == cuts.end()),
+      name, "the ", cuts.size(), " cuts along ", "xyz"[axis], " must be ", domain.ranks[axis] - 1,
+      " rising fractions between 0 and 1");
+}
+
+/// The columns of the inverse box. An axis that is open and uncut needs no vector.
+Matrix3 normals_of(const ParticleDomain& domain) {
+  Box box = domain.box;
+  for (int axis = 0; axis < 3; ++axis) {
+    validate_cuts(domain, axis);
+    if (!box.periodic[axis] && domain.ranks[axis] == 1 && box.vectors[axis] == Vector3{})
+      box.vectors[axis][axis] = 1;
+    box.periodic[axis] = true;
+  }
+  box.validate();
+  const auto& [a, b, c] = box.vectors;
+  SUNDOG_IMPL_REQUIRE(std::isfinite(box.origin[0] + box.origin[1] + box.origin[2]), name,
+                      "the origin of the box is not finite");
+  return {{{1 / a[0], -b[0] / (a[0] * b[1]), (b[0] * c[1] - b[1] * c[0]) / (a[0] * b[1] * c[2])},
+           {0, 1 / b[1], -c[1] / (b[1] * c[2])},
+           {0, 0, 1 / c[2]}}};
+}
+
+/// A distance across the faces of an axis, as a fraction of the box.
+double as_fraction(double distance, const Vector3& normal) {
+  return distance * std::hypot(normal[0], normal[1], normal[2]);
+}
+
+int periods_in(int cell, int cells) { return (cell - wrap(cell, cells)) / cells; }
+
+}  // namespace
+
+Cells::Cells(const ParticleDomain& domain, int rank, int rank_count)
+    : domain_(domain), normals_(normals_of(domain)) {
+  const auto& ranks = domain.ranks;
+  SUNDOG_IMPL_REQUIRE(double(ranks[0]) * ranks[1] * ranks[2] == rank_count, name,
+                      "the box is cut for ", format_extents(ranks), " ranks, but the context has ",
+                      rank_count);
+  SUNDOG_IMPL_REQUIRE(domain.cutoff >= 0 && domain.slack >= 0, name, "the cutoff is ",
+                      domain.cutoff, " and the slack ", domain.slack, "; neither may be negative");
+  position_ = {rank % ranks[0], rank / ranks[0] % ranks[1], rank / ranks[0] / ranks[1]};
+  for (int axis = 0; axis < 3; ++axis) {
+    double narrowest = 1.0 / ranks[axis];
+    for (int cell = 0; !domain.cuts[axis].empty() && cell < ranks[axis]; ++cell)
+      narrowest = std::min(narrowest, face(axis, cell + 1) - face(axis, cell));
+    double pulses =
+        std::ceil(as_fraction(domain.cutoff + 2 * domain.slack, normals_[axis]) / narrowest);
+    if (!domain.box.periodic[axis]) pulses = std::min<double>(pulses, ranks[axis] - 1);
+    SUNDOG_IMPL_REQUIRE(pulses <= max_reach, name, "a cutoff of ", domain.cutoff, " spans ", pulses,
+                        " cells along ", "xyz"[axis], ", but the limit is ", max_reach);
+    pulses_[axis] = int(pulses);
+  }
+}
+
+/// The lower face of a cell, which may lie in another period.
+double Cells::face(int axis, int cell) const {
+  const int cells = domain_.ranks[axis];
+  const int within = wrap(cell, cells);
+  const std::vector<double>& cuts = domain_.cuts[axis];
+  return periods_in(cell, cells) +
+         (cuts.empty() || within == 0 ? double(within) / cells : cuts[within - 1]);
+}
+
+CellAxis Cells::axis(int axis, double rounding) const {
+  const Vector3& normal = normals_[axis];
+  const Box& box = domain_.box;
+  const int cell = position_[axis];
+  double leeway = as_fraction(domain_.slack, normal);
+  for (int c = 0; c < 3; ++c) {
+    double farthest = std::abs(box.origin[c]);
+    for (const Vector3& vector : box.vectors) farthest += std::abs(vector[c]);
+    leeway += 8 * rounding * farthest * std::abs(normal[c]);
+  }
+  const auto cells_beyond = [&](int all) { return box.periodic[axis] ? max_reach : all; };
+  const int below = cells_beyond(cell);
+  const int above = cells_beyond(domain_.ranks[axis] - 1 - cell);
+  constexpr double huge = std::numeric_limits<double>::max();
+
+  CellAxis result{{normal[0], normal[1], normal[2]},
+                  below > 0 ? face(axis, cell) - leeway : -huge,
+                  above > 0 ? face(axis, cell + 1) + leeway : huge,
+                  std::min(below, pulses_[axis]),
+                  domain_.shell == Shell::full ? std::min(above, pulses_[axis]) : 0,
+                  {},
+                  {}};
+  const double range = as_fraction(domain_.cutoff + domain_.slack, normal);
+  for (int step = 0; step < pulses_[axis]; ++step) {
+    result.needed_below[step] = face(axis, cell - step) + range;
+    result.needed_above[step] = face(axis, cell + 1 + step) - range;
+  }
+  return result;
+}
+
+std::optional<Cells::Neighbour> Cells::at(const CellOffset& offset) const {
+  Neighbour neighbour{0, {}};
+  for (int axis = 2; axis >= 0; --axis) {
+    const int cell = position_[axis] + offset[axis];
+    neighbour.image[axis] = periods_in(cell, domain_.ranks[axis]);
+    if (neighbour.image[axis] != 0 && !domain_.box.periodic[axis]) return std::nullopt;
+    neighbour.rank = neighbour.rank * domain_.ranks[axis] + wrap(cell, domain_.ranks[axis]);
+  }
+  return neighbour;
+}
+
+std::vector<int> Cells::steps(int axis) const {
+  std::vector<int> steps;
+  for (int distance = 1; distance <= pulses_[axis]; ++distance) {
+    steps.push_back(distance);
+    if (domain_.shell == Shell::full) steps.push_back(-distance);
+  }
+  return steps;
+}
+
+std::vector<CellOffset> Cells::zones() const {
+  std::vector<CellOffset> zones(1);
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::vector<CellOffset> earlier = zones;
+    for (const int step : steps(axis)) {
+      for (CellOffset zone : earlier) {
+        zone[axis] = step;
+        zones.push_back(zone);
+      }
+    }
+  }
+  return zones;
+}
+
+std::int64_t fingerprint_of(const ParticleDomain& domain) {
+  std::uint64_t hash = 0;
+  const auto add = [&](double value) { hash = hash * 1'000'003 + std::hash<double>()(value); };
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const double value : domain.box.vectors[axis]) add(value);
+    for (const double value : domain.cuts[axis]) add(value);
+    add(domain.box.origin[axis]);
+    add(domain.box.periodic[axis] ? domain.ranks[axis] : -domain.ranks[axis]);
+  }
+  for (const double value : {domain.cutoff, domain.slack, double(int(domain.shell))}) add(value);
+  return std::int64_t(hash >> 1);
+}
+
+}  // namespace Impl
+
+int ParticleDomain::owner_of(const Vector3& position) const {
+  const Matrix3 normals = Impl::normals_of(*this);
+  int rank = 0;
+  for (int axis = 2; axis >= 0; --axis) {
+    double fraction = 0;
+    for (int c = 0; c < 3; ++c) fraction += normals[axis][c] * (position[c] - box.origin[c]);
+    SUNDOG_IMPL_REQUIRE(std::isfinite(fraction), Impl::name, "a position is not finite");
+    if (box.periodic[axis]) fraction -= std::floor(fraction);
+    const std::vector<double>& inner = cuts[axis];
+    const double cell =
+        inner.empty()
+            ? std::clamp(std::floor(fraction * ranks[axis]), 0.0, ranks[axis] - 1.0)
+            : double(std::upper_bound(inner.begin(), inner.end(), fraction) - inner.begin());
+    rank = rank * ranks[axis] + int(cell);
+  }
+  return rank;
+}
+
+}  // namespace Sundog

@@ -1,0 +1,141 @@
+#include <Sundog_ParticleHalo.hpp>
+#include <impl/Sundog_Communicator.hpp>
+#include <impl/Sundog_GhostSearch.hpp>
+#include <impl/Sundog_ParticleLinks.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_Spaces.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <utility>
+
+namespace Sundog {
+namespace {
+
+/// A rebuild sends the ghosts' origins through the plan itself.
+HaloOptions with_room_for_origins(HaloOptions options) {
+  if (options.bytes_per_row > 0)
+    options.bytes_per_row = std::max<std::int64_t>(options.bytes_per_row, sizeof(ParticleOrigin));
+  return options;
+}
+
+void validate_home_count(std::int64_t count) {
+  SUNDOG_IMPL_REQUIRE(count >= 0 && count <= std::numeric_limits<int>::max(),
+                      "Sundog::ParticleHalo: ", count, " home particles are outside [0, 2^31)");
+}
+
+}  // namespace
+
+template <class Exec>
+ParticleHalo<Exec>::ParticleHalo(const Context& context, const ParticleHaloOptions& options)
+    : Halo<Exec>(context, with_room_for_origins(options)),
+      routing_(options.routing),
+      search_(new Impl::GhostSearch<Exec>) {
+  SUNDOG_IMPL_REQUIRE(context.impl_communicator()->is_alike(int(routing_)),
+                      "Sundog::ParticleHalo: the ranks ask for different routings");
+}
+
+template <class Exec>
+ParticleHalo<Exec>::ParticleHalo(const Exec& exec, const Context& context,
+                                 const ParticleDomain& domain, const Field& positions,
+                                 std::int64_t home_count, const ParticleHaloOptions& options)
+    : ParticleHalo(context, options) {
+  rebuild(exec, domain, positions, home_count);
+}
+
+template <class Exec>
+ParticleHalo<Exec>::ParticleHalo(const Exec& exec, const Context& context,
+                                 const std::vector<ParticlePulse>& pulses, std::int64_t home_count,
+                                 const ParticleHaloOptions& options)
+    : ParticleHalo(context, options) {
+  rebuild(exec, pulses, home_count);
+}
+
+template <class Exec>
+ParticleHalo<Exec>::~ParticleHalo() = default;
+template <class Exec>
+ParticleHalo<Exec>::ParticleHalo(ParticleHalo&&) noexcept = default;
+template <class Exec>
+ParticleHalo<Exec>& ParticleHalo<Exec>::operator=(ParticleHalo&&) noexcept = default;
+
+template <class Exec>
+Impl::GhostSearch<Exec>& ParticleHalo<Exec>::search() const {
+  SUNDOG_IMPL_REQUIRE(search_, "Sundog::ParticleHalo: used after it was moved from");
+  return *search_;
+}
+
+template <class Exec>
+void ParticleHalo<Exec>::rebuild(const Exec& exec, const ParticleDomain& domain,
+                                 const Field& positions, std::int64_t home_count) {
+  const Impl::Region region("Sundog::ParticleHalo::rebuild");
+  const Impl::Communicator& comm = *this->context().impl_communicator();
+  SUNDOG_IMPL_REQUIRE(comm.is_alike(Impl::fingerprint_of(domain)),
+                      "Sundog::ParticleHalo: the ranks give different domains");
+  const Impl::Cells cells(domain, comm.rank(), comm.size());
+  Links links;
+  comm.together([&] {
+    validate_home_count(home_count);
+    search().measure(exec, cells, domain.box.origin, positions, home_count);
+    const Impl::LinksToPick direct = Impl::direct_links(cells, home_count);
+    links = direct.with(search().home_lists(exec, direct.picks));
+  });
+  find_receives(this->context(), links);
+  this->set_links(exec, links);
+  home_count_ = home_count;
+  row_count_ = links.row_count;
+  zones_ = Impl::zones_of(cells, links);
+
+  std::vector<Field> found;
+  comm.together([&] {
+    search().label(exec, comm.rank(), row_count_, zones_);
+    found = {search().origin_columns(offsetof(ParticleOrigin, index), 1)};
+    if (routing_ == ParticleRouting::staged) found.push_back(search().reach_of_all(exec));
+  });
+  this->forward(exec, found);
+  comm.together([&] {
+    this->wait();
+    if (routing_ == ParticleRouting::direct) return;
+    const Impl::LinksToPick staged = Impl::staged_links(cells, home_count, zones_);
+    links = staged.with(search().lists(exec, staged.picks));
+  });
+  if (routing_ == ParticleRouting::staged) this->set_links(exec, links);
+}
+
+template <class Exec>
+void ParticleHalo<Exec>::rebuild(const Exec& exec, const std::vector<ParticlePulse>& pulses,
+                                 std::int64_t home_count) {
+  const Impl::Region region("Sundog::ParticleHalo::rebuild");
+  const Impl::Communicator& comm = *this->context().impl_communicator();
+  comm.together([&] { validate_home_count(home_count); });
+  const Links links = Impl::links_of_pulses(this->context(), pulses, home_count);
+  this->set_links(exec, links);
+  home_count_ = home_count;
+  row_count_ = links.row_count;
+  zones_.clear();
+
+  comm.together([&] { search().label(exec, comm.rank(), row_count_, zones_); });
+  constexpr Matrix3 counts_periods = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  this->forward(
+      exec, {search().origin_columns(offsetof(ParticleOrigin, owner), 2),
+             shifted(search().origin_columns(offsetof(ParticleOrigin, image), 3), counts_periods)});
+  std::vector<ParticleOrigin> origins;
+  comm.together([&] {
+    this->wait();
+    if (routing_ == ParticleRouting::staged) return;
+    origins.resize(row_count_);
+    search().origins().copy_to_host(exec, origins.data());
+  });
+  if (routing_ == ParticleRouting::direct)
+    this->set_links(exec, Impl::links_from_owners(this->context(), origins, home_count));
+}
+
+template <class Exec>
+typename ParticleHalo<Exec>::Origins ParticleHalo<Exec>::origins() const {
+  return Origins(search().origins().data(), search().origins().size());
+}
+
+#define SUNDOG_IMPL_INSTANTIATE(Exec) template class ParticleHalo<Exec>;
+SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
+
+}  // namespace Sundog

@@ -1,0 +1,224 @@
+#include <impl/Sundog_FieldChecks.hpp>
+#include <impl/Sundog_GhostSearch.hpp>
+#include <impl/Sundog_Search.hpp>
+#include <impl/Sundog_Spaces.hpp>
+
+#include <limits>
+
+namespace Sundog::Impl {
+namespace {
+
+template <class T, class Exec>
+using Unmanaged = Kokkos::View<T, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
+
+struct MeasureKernel {
+  const void* positions;
+  std::int64_t row_stride, column_stride;
+  bool is_wide;
+  double origin[3];
+  CellAxis axes[3];
+  Reach* reach;
+
+  KOKKOS_FUNCTION double coordinate(int row, int column) const {
+    const std::int64_t at = row * row_stride + column * column_stride;
+    return is_wide ? static_cast<const double*>(positions)[at]
+                   : static_cast<const float*>(positions)[at];
+  }
+
+  KOKKOS_FUNCTION void operator()(int row, int& first_stray) const {
+    double relative[3];
+    SUNDOG_IMPL_UNROLLED(c, 3) relative[c] = coordinate(row, c) - origin[c];
+    Reach found;
+    SUNDOG_IMPL_UNROLLED(a, 3) {
+      const CellAxis& axis = axes[a];
+      const double fraction = axis.normal[0] * relative[0] + axis.normal[1] * relative[1] +
+                              axis.normal[2] * relative[2];
+      if (!(fraction >= axis.lowest && fraction <= axis.highest))
+        first_stray = smaller(first_stray, row);
+      int below = 0;
+      int above = 0;
+      while (below < axis.below && fraction < axis.needed_below[below]) ++below;
+      while (above < axis.above && fraction > axis.needed_above[above]) ++above;
+      found |= Reach::along(a, below);
+      found |= Reach::along(a, -above);
+    }
+    reach[row] = found;
+  }
+};
+
+/// One scan over the candidates of all picks, so every list keeps the order of its rows.
+struct SelectKernel {
+  using value_type = int;
+
+  const PickSpan* spans;  // and one more, for the end
+  int span_count;
+  const Reach* reach;
+  const int* rows;  // if the picks are ranges of this list
+  int* selected;
+  int* ends;
+
+  KOKKOS_FUNCTION void operator()(int candidate, int& count, bool is_final) const {
+    const int s =
+        last_not_above(candidate, span_count, [&](int i) { return spans[i].first_candidate; });
+    const int place = spans[s].first_row + candidate - spans[s].first_candidate;
+    const int row = rows != nullptr ? rows[place] : place;
+    if (reach[row].bytes != 0 && reach[row].covers(spans[s].needed)) {
+      if (is_final) selected[count] = row;
+      ++count;
+    }
+    if (is_final && candidate + 1 == spans[s + 1].first_candidate) ends[s] = count;
+  }
+};
+
+/// A zone is given as the origin of its ghosts, with its first row for the index.
+struct LabelKernel {
+  const ParticleOrigin* zones;
+  int zone_count;
+  ParticleOrigin* origins;
+
+  KOKKOS_FUNCTION void operator()(int row) const {
+    ParticleOrigin origin =
+        zones[last_not_above(row, zone_count, [&](int z) { return zones[z].index; })];
+    origin.index = row;
+    origins[row] = origin;
+  }
+};
+
+template <class Real, class Exec>
+double read_value(const Exec& exec, const Field& field, std::int64_t at) {
+  Real value = 0;
+  Kokkos::deep_copy(exec,
+                    Kokkos::View<Real*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(&value, 1),
+                    Unmanaged<Real*, Exec>(static_cast<Real*>(field.impl_data()) + at, 1));
+  fence(exec, "Sundog::GhostSearch (the host reads a position)");
+  return value;
+}
+
+}  // namespace
+
+template <class Exec>
+void GhostSearch<Exec>::measure(const Exec& exec, const Cells& cells, const Vector3& origin,
+                                const Field& positions, std::int64_t home_count) {
+  const FieldShape& shape = positions.impl_shape();
+  const int along = shape.row_dimension;
+  const bool is_wide = shape.element == element_type_of<double>();
+  SUNDOG_IMPL_REQUIRE((is_wide || shape.element == element_type_of<float>()) && shape.rank == 2 &&
+                          (along == 0 || along == 1) && shape.extents[along] >= home_count &&
+                          shape.extents[1 - along] >= 3,
+                      "Sundog::ParticleHalo: the positions are ", describe(shape), ", but must be ",
+                      home_count, " or more rows of 3 or more floats or doubles");
+  require_access<Exec>(positions, Access::read, "Sundog::ParticleHalo: positions");
+  home_reach_.resize(exec, home_count);
+
+  MeasureKernel kernel{positions.impl_data(),
+                       shape.strides[along],
+                       shape.strides[1 - along],
+                       is_wide,
+                       {origin[0], origin[1], origin[2]},
+                       {},
+                       home_reach_.data()};
+  const double rounding =
+      is_wide ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+  for (int axis = 0; axis < 3; ++axis) kernel.axes[axis] = cells.axis(axis, rounding);
+  int stray = 0;
+  Kokkos::parallel_reduce("Sundog::GhostSearch::measure",
+                          lightweight(Kokkos::RangePolicy<Exec>(exec, 0, home_count)), kernel,
+                          Kokkos::Min<int>(stray));
+  fence(exec, "Sundog::GhostSearch (the host reads the check)");
+  const auto coordinate = [&](int column) {
+    const std::int64_t at = stray * kernel.row_stride + column * kernel.column_stride;
+    return is_wide ? read_value<double>(exec, positions, at)
+                   : read_value<float>(exec, positions, at);
+  };
+  SUNDOG_IMPL_REQUIRE(stray >= home_count, "Sundog::ParticleHalo: particle ", stray, " at (",
+                      coordinate(0), ", ", coordinate(1), ", ", coordinate(2),
+                      ") is outside its rank's cell; put it into the box and give it to its owner, "
+                      "or widen the domain's slack");
+}
+
+template <class Exec>
+std::vector<Field> GhostSearch<Exec>::select(const Exec& exec, const std::vector<Pick>& picks,
+                                             const Reach* reach, const int* rows,
+                                             Buffer<int, Memory>& selected) {
+  std::vector<PickSpan> spans;
+  std::int64_t candidates = 0;
+  for (const Pick& pick : picks) {
+    spans.push_back({int(candidates), int(pick.rows.first), pick.needed});
+    candidates += pick.rows.count;
+    SUNDOG_IMPL_REQUIRE(candidates < std::numeric_limits<int>::max(),
+                        "Sundog::ParticleHalo: a rank has 2^31 or more candidates for ghosts");
+  }
+  spans.push_back({int(candidates), 0, {}});
+  spans_.assign(exec, spans);
+  selected.resize(exec, candidates);
+  ends_.resize(exec, picks.size());
+  Kokkos::parallel_scan(
+      "Sundog::GhostSearch::select", Kokkos::RangePolicy<Exec>(exec, 0, candidates),
+      SelectKernel{spans_.data(), int(picks.size()), reach, rows, selected.data(), ends_.data()});
+  std::vector<int> ends(picks.size());
+  ends_.copy_to_host(exec, ends.data());
+
+  std::vector<Field> lists;
+  for (int p = 0, first = 0; p < int(picks.size()); ++p) {
+    const int count = picks[p].rows.count > 0 ? ends[p] - first : 0;
+    lists.emplace_back(Unmanaged<int*, Exec>(selected.data() + first, count));
+    first += count;
+  }
+  return lists;
+}
+
+// Most particles are far from every face, so the many picks look only at the others.
+template <class Exec>
+std::vector<Field> GhostSearch<Exec>::home_lists(const Exec& exec, std::vector<Pick> picks) {
+  const Pick any = {{0, std::int64_t(home_reach_.size())}, {}};
+  const Field border = select(exec, {any}, home_reach_.data(), nullptr, border_).front();
+  for (Pick& pick : picks) pick.rows = {0, border.impl_shape().extents[0]};
+  return select(exec, picks, home_reach_.data(), border_.data(), lists_);
+}
+
+template <class Exec>
+std::vector<Field> GhostSearch<Exec>::lists(const Exec& exec, const std::vector<Pick>& picks) {
+  return select(exec, picks, reach_.data(), nullptr, lists_);
+}
+
+template <class Exec>
+void GhostSearch<Exec>::label(const Exec& exec, int rank, std::int64_t row_count,
+                              const std::vector<GhostZone>& zones) {
+  std::vector<ParticleOrigin> firsts = {{rank, 0, {}, {}}};
+  for (const auto& [offset, owner, image, rows] : zones) {
+    firsts.push_back({owner,
+                      int(rows.first),
+                      {image[0], image[1], image[2]},
+                      {offset[0], offset[1], offset[2]}});
+  }
+  zones_.assign(exec, firsts);
+  origins_.resize(exec, row_count);
+  Kokkos::parallel_for("Sundog::GhostSearch::label", Kokkos::RangePolicy<Exec>(exec, 0, row_count),
+                       LabelKernel{zones_.data(), int(firsts.size()), origins_.data()});
+}
+
+template <class Exec>
+Field GhostSearch<Exec>::reach_of_all(const Exec& exec) {
+  const auto words = [](const auto& buffer, std::size_t count) {
+    return Unmanaged<std::uint64_t*, Exec>(reinterpret_cast<std::uint64_t*>(buffer.data()), count);
+  };
+  reach_.resize(exec, origins_.size());
+  const std::size_t home = home_reach_.size();
+  if (home > 0) Kokkos::deep_copy(exec, words(reach_, home), words(home_reach_, home));
+  return words(reach_, reach_.size());
+}
+
+template <class Exec>
+Field GhostSearch<Exec>::origin_columns(std::size_t first_byte, int count) const {
+  using Columns = Kokkos::View<int**, Kokkos::LayoutStride, Memory, Kokkos::MemoryUnmanaged>;
+  int* first = origins_.size() > 0
+                   ? reinterpret_cast<int*>(origins_.data()) + first_byte / sizeof(int)
+                   : nullptr;
+  return Columns(
+      first, Kokkos::LayoutStride(origins_.size(), sizeof(ParticleOrigin) / sizeof(int), count, 1));
+}
+
+#define SUNDOG_IMPL_INSTANTIATE(Exec) template class GhostSearch<Exec>;
+SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
+
+}  // namespace Sundog::Impl

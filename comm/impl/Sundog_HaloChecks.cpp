@@ -1,0 +1,74 @@
+#include <impl/Sundog_HaloChecks.hpp>
+#include <impl/Sundog_Program.hpp>
+#include <impl/Sundog_Require.hpp>
+
+#include <algorithm>
+
+namespace Sundog::Impl {
+namespace {
+
+constexpr std::int64_t most_bytes_per_row = 1 << 24;
+
+Transport choose_transport(const HaloOptions& options, bool on_host, const char* space) {
+  const Transport wanted = options.transport ? *options.transport : default_transport();
+  const std::vector<Transport> built = built_transports();
+  SUNDOG_IMPL_REQUIRE(std::count(built.begin(), built.end(), wanted) > 0, "the transport ",
+                      name_of(wanted), " was asked for, but is not built");
+  SUNDOG_IMPL_REQUIRE(
+      wanted != Transport::gpu_aware || on_host || mpi_is_gpu_aware(),
+      "the transport gpu-aware was asked for, but this MPI does not say that it can use ", space,
+      " memory; use host-staged, or set SUNDOG_ASSUME_GPU_AWARE_MPI=1 if it can");
+  if (wanted != (on_host ? Transport::nvshmem : Transport::shared_memory)) return wanted;
+  // One default serves all of a program's plans, on the host and on the device.
+  SUNDOG_IMPL_REQUIRE(!options.transport, "the transport ", name_of(wanted),
+                      " was asked for, but cannot serve a plan on ", space);
+  return Transport::host_staged;
+}
+
+}  // namespace
+
+Transport settle_options(const Communicator& comm, const HaloOptions& options, bool on_host,
+                         const char* space) {
+  Transport transport = Transport::host_staged;
+  comm.together([&] {
+    SUNDOG_IMPL_REQUIRE(options.deadline_seconds > 0, "halo plan: deadline_seconds is ",
+                        options.deadline_seconds, ", but must be positive");
+    SUNDOG_IMPL_REQUIRE(options.bytes_per_row > 0 && options.bytes_per_row <= most_bytes_per_row,
+                        "halo plan: bytes_per_row is ", options.bytes_per_row, ", outside [1, ",
+                        most_bytes_per_row, ']');
+    transport = choose_transport(options, on_host, space);
+  });
+  const auto [last, minus_first, most, minus_least] = comm.largest<4>(
+      {int(transport), -int(transport), options.bytes_per_row, -options.bytes_per_row});
+  SUNDOG_IMPL_REQUIRE(last == -minus_first, "halo plan: some ranks have the transport ",
+                      name_of(Transport(-minus_first)), ", and others ", name_of(Transport(last)));
+  SUNDOG_IMPL_REQUIRE(most == -minus_least, "halo plan: bytes_per_row is ", -minus_least,
+                      " on some ranks, and ", most, " on others");
+  return transport;
+}
+
+void require_rows(const char* call, Fields fields, std::int64_t row_count, std::int64_t room) {
+  std::int64_t bytes = 0;
+  int shifted_fields = 0;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const FieldShape& shape = fields[i].impl_shape();
+    const int dimension = shape.row_dimension;
+    SUNDOG_IMPL_REQUIRE(
+        dimension >= 0 && dimension < shape.rank && shape.extents[dimension] >= row_count, call,
+        "field ", i, " is ", describe(shape), ", but needs ", row_count,
+        " rows or more along dimension ", dimension);
+    bytes += bytes_per_row(shape);
+    if (!shape.is_shifted) continue;
+    SUNDOG_IMPL_REQUIRE(shape.rank == 2 && Scalar::exists_for(shape.element) &&
+                            shape.extents[1 - dimension] <= max_piece_words,
+                        call, "field ", i, " is ", describe(shape),
+                        ", but a shifted one has rank 2, at most ", max_piece_words,
+                        " columns, and numbers of 32 or 64 bits");
+    SUNDOG_IMPL_REQUIRE(++shifted_fields <= max_shifted_fields, call, "more than ",
+                        max_shifted_fields, " fields are shifted");
+  }
+  SUNDOG_IMPL_REQUIRE(bytes <= room, call, "the fields have ", bytes,
+                      " bytes in a row, but the plan's option bytes_per_row is ", room);
+}
+
+}  // namespace Sundog::Impl

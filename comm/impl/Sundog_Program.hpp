@@ -1,0 +1,40 @@
+#pragma once
+
+// What one kind of call does with one set of field shapes.
+
+#include <impl/Sundog_FusedLaunch.hpp>
+#include <impl/Sundog_Messages.hpp>
+#include <impl/Sundog_Pieces.hpp>
+#include <impl/Sundog_Schedule.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace Sundog::Impl {
+
+enum class Flow { forward, reverse_add, reverse_overwrite };
+
+/// The pack or the unpack of a pulse.
+struct Phase {
+  bool packs = false;
+  PieceRange pieces;
+  std::vector<Message> messages;  // by MPI; or else:
+  int first_route = 0, route_count = 0;
+  int first_task = 0, end_task = 0;
+
+  bool is_local() const { return messages.empty() && route_count == 0; }
+};
+
+struct Program {
+  std::vector<Phase> phases;  // in the order in which they run
+  Pieces pieces;
+  std::vector<Route> routes;
+  std::vector<Task> tasks;  // if it is fused
+};
+
+std::int64_t bytes_per_row(const FieldShape& field);
+
+Program cut_program(const Schedule& schedule, Flow flow, const FieldShapes& fields, char* buffer,
+                    bool fused);
+
+}  // namespace Sundog::Impl

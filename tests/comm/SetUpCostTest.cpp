@@ -1,0 +1,119 @@
+// Counts what building a plan sends, through MPI's profiling interface, and what it allocates.
+
+#include <Sundog_BlockHalo.hpp>
+#include <Sundog_MeshHalo.hpp>
+#include <Sundog_ParticleHalo.hpp>
+#include <comm/HaloFixture.hpp>
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+#include <tuple>
+
+namespace {
+
+thread_local std::int64_t calls = 0, message_bytes = 0, heap_bytes = 0;
+
+/// A collective that has a part for each rank counts them all.
+void note(int count, MPI_Datatype type, MPI_Comm each_of = MPI_COMM_SELF) {
+  int bytes = 0;
+  int ranks = 0;
+  MPI_Type_size(type, &bytes);
+  MPI_Comm_size(each_of, &ranks);
+  ++calls;
+  message_bytes += std::int64_t(count) * bytes * ranks;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+int MPI_Issend(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+               MPI_Request* request) {
+  note(count, type);
+  return PMPI_Issend(data, count, type, to, tag, comm, request);
+}
+
+int MPI_Isend(const void* data, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
+              MPI_Request* request) {
+  note(count, type);
+  return PMPI_Isend(data, count, type, to, tag, comm, request);
+}
+
+int MPI_Allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op,
+                  MPI_Comm comm) {
+  note(count, type);
+  return PMPI_Allreduce(in, out, count, type, op, comm);
+}
+
+int MPI_Allgather(const void* in, int in_count, MPI_Datatype in_type, void* out, int count,
+                  MPI_Datatype type, MPI_Comm comm) {
+  note(count, type, comm);
+  return PMPI_Allgather(in, in_count, in_type, out, count, type, comm);
+}
+
+int MPI_Alltoall(const void* in, int in_count, MPI_Datatype in_type, void* out, int count,
+                 MPI_Datatype type, MPI_Comm comm) {
+  note(count, type, comm);
+  return PMPI_Alltoall(in, in_count, in_type, out, count, type, comm);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+#ifndef __CUDA_ARCH__
+void* operator new(std::size_t bytes) {
+  heap_bytes += std::int64_t(bytes);
+  if (void* memory = std::malloc(bytes + 1)) return memory;
+  throw std::bad_alloc();
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*bytes*/) noexcept { std::free(memory); }
+#endif
+
+namespace Sundog::Test {
+namespace {
+
+using Cost = std::tuple<std::int64_t, std::int64_t, std::int64_t>;
+
+/// Of rank 1, whose neighbours are alike in every ring of three or more ranks.
+Cost cost_in_ring(int ranks, Transport transport, bool plant_all_to_all) {
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm ring = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, rank < ranks ? 0 : MPI_UNDEFINED, 0, &ring);
+  if (ring == MPI_COMM_NULL) return {};
+  Context context(ring);
+  const HostExec exec;
+  const Kokkos::View<double***, Kokkos::HostSpace> u("u", 8, 8, 8);
+  const Kokkos::View<double**, Kokkos::HostSpace> x("x", 2, 3);
+  x(0, 0) = rank + 0.1;
+  x(1, 0) = rank + 0.9;
+  std::vector<int> all(2 * ranks);
+
+  calls = message_bytes = heap_bytes = 0;
+  BlockHalo<HostExec>(exec, context, {RankGrid{{ranks, 1, 1}}.block_of(rank, {{u, xyzf, 1}})},
+                      {{transport}});
+  MeshHalo<HostExec>(exec, context, {{ranks, 1}, {4 * ranks, 8}, {1, 1}}, {u}, {transport});
+  ParticleHalo<HostExec>(exec, context, {Box::rectangular(ranks, 1, 1), {ranks, 1, 1}, 0.2}, x, 2,
+                         {{transport}});
+  if (plant_all_to_all) MPI_Alltoall(all.data(), 1, MPI_INT, &all[ranks], 1, MPI_INT, ring);
+  const Cost cost = {calls, message_bytes, heap_bytes};
+
+  context.close();
+  MPI_Comm_free(&ring);
+  return rank == 1 ? cost : Cost();
+}
+
+TEST(SetUpCost, DoesNotGrowWithTheNumberOfRanks) {
+  const Context world(MPI_COMM_WORLD);
+  if (world.size() < 4) GTEST_SKIP() << "needs four ranks or more";
+  for (const Transport transport : {Transport::host_staged, Transport::shared_memory}) {
+    cost_in_ring(world.size(), transport, false);  // Kokkos allocates some things once
+    EXPECT_EQ(cost_in_ring(world.size(), transport, false), cost_in_ring(3, transport, false));
+  }
+  const Cost planted = cost_in_ring(world.size(), Transport::host_staged, true);
+  EXPECT_EQ(planted > cost_in_ring(3, Transport::host_staged, true), world.rank() == 1);
+}
+
+}  // namespace
+}  // namespace Sundog::Test
