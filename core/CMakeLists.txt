@@ -6,6 +6,7 @@ sundog_add_library(core
 sundog_add_host_sources(core
   Sundog_Box.cpp
   impl/Sundog_BoxCutter.cpp
+  impl/Sundog_CopyOnHost.cpp
   impl/Sundog_CopyPieces.cpp
   impl/Sundog_FieldShape.cpp
   impl/Sundog_Places.cpp

@@ -47,11 +47,13 @@ class Event<Kokkos::Cuda> {
       check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
       event_.reset(event);
     }
-    check(cudaEventRecord(event_.get(), exec.cuda_stream()));
+    stream_ = exec.cuda_stream();
+    check(cudaEventRecord(event_.get(), stream_));
   }
 
   void precede(const Kokkos::Cuda& exec) {
-    if (event_) check(cudaStreamWaitEvent(exec.cuda_stream(), event_.get(), 0));
+    const bool is_in_order = exec.cuda_stream() == stream_ && stream_ != cudaStreamPerThread;
+    if (event_ && !is_in_order) check(cudaStreamWaitEvent(exec.cuda_stream(), event_.get(), 0));
   }
 
   void wait() {
@@ -68,6 +70,7 @@ class Event<Kokkos::Cuda> {
   }
 
   std::unique_ptr<std::remove_pointer_t<cudaEvent_t>, Destroy> event_;
+  cudaStream_t stream_ = nullptr;
 };
 #endif
 

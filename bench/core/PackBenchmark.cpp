@@ -18,7 +18,7 @@ namespace {
 using Exec = Kokkos::DefaultExecutionSpace;
 using Doubles = Kokkos::View<double*>;
 
-enum class Move { pack, unpack, plain_copy };
+enum class Move { pack, unpack, plain_copy, pack_by_memcpy };
 
 struct CountUp {
   Doubles values;
@@ -38,16 +38,37 @@ std::vector<FieldRegion> d3q19_regions(const BlockField& block, Move move) {
     const auto still = std::count(side.begin(), side.end(), 0);
     if (still == 0 || still == 3) continue;
     regions.push_back(
-        (move == Move::pack ? block.owned_towards(side) : block.ghosts_towards(side)).at(0));
+        (move == Move::unpack ? block.ghosts_towards(side) : block.owned_towards(side)).at(0));
   }
   return regions;
 }
+
+#ifdef KOKKOS_ENABLE_CUDA
+/// The peer: one 3-D memcpy for each region and component, as waLBerla's MemcpyPackInfo does.
+void pack_by_memcpy(const Exec& exec, double* field, int side,
+                    const std::vector<FieldRegion>& regions, double* buffer) {
+  constexpr std::size_t bytes = sizeof(double);
+  for (const auto& [index, begin, extents] : regions) {
+    for (int f = 0; f < extents[0]; ++f, buffer += extents[1] * extents[2] * extents[3]) {
+      cudaMemcpy3DParms copy = {};
+      copy.srcPtr = {field, side * bytes, std::size_t(side), std::size_t(side)};
+      copy.srcPos = {begin[3] * bytes, std::size_t(begin[2]), std::size_t(f * side + begin[1])};
+      copy.dstPtr = {buffer, extents[3] * bytes, std::size_t(extents[3]), std::size_t(extents[2])};
+      copy.extent = {extents[3] * bytes, std::size_t(extents[2]), std::size_t(extents[1])};
+      copy.kind = cudaMemcpyDeviceToDevice;
+      SUNDOG_IMPL_REQUIRE(cudaMemcpy3DAsync(&copy, exec.cuda_stream()) == cudaSuccess,
+                          "a memcpy failed");
+    }
+  }
+}
+#endif
 
 void time_move(benchmark::State& state, int edge, Move move) {
   const Exec exec;
   const Kokkos::View<double****, Kokkos::LayoutRight> u("u", 19, edge + 2, edge + 2, edge + 2);
   const BlockField block(u, fzyx, 1);
-  Packer<> packer(exec, {u}, d3q19_regions(block, move));
+  const std::vector<FieldRegion> regions = d3q19_regions(block, move);
+  Packer<> packer(exec, {u}, regions);
   const Doubles buffer("buffer", packer.size() / sizeof(double));
   const Doubles other("other", buffer.size());
 
@@ -63,6 +84,10 @@ void time_move(benchmark::State& state, int edge, Move move) {
     if (move == Move::pack) packer.pack(exec, {u}, buffer);
     if (move == Move::unpack) packer.unpack(exec, buffer, {u});
     if (move == Move::plain_copy) Kokkos::deep_copy(exec, other, buffer);
+#ifdef KOKKOS_ENABLE_CUDA
+    if (move == Move::pack_by_memcpy)
+      pack_by_memcpy(exec, u.data(), edge + 2, regions, buffer.data());
+#endif
   };
   run();
   while (state.KeepRunning()) state.SetIterationTime(Tools::seconds_of(exec, run));
@@ -72,13 +97,16 @@ void time_move(benchmark::State& state, int edge, Move move) {
 void add_benchmarks(const Arguments& arguments) {
   SUNDOG_IMPL_REQUIRE(arguments.empty(), "usage: sundog_bench_pack [--benchmark_...]");
   for (const int edge : {32, 128}) {
-    for (const Move move : {Move::pack, Move::unpack, Move::plain_copy}) {
-      const char* name = move == Move::pack     ? "pack"
-                         : move == Move::unpack ? "unpack"
-                                                : "plain_copy";
+    const auto add = [&](const char* name, Move move) {
       add_benchmark(Impl::concatenate("d3q19/edge:", edge, '/', name),
                     [=](benchmark::State& state) { time_move(state, edge, move); });
-    }
+    };
+    add("pack", Move::pack);
+    add("unpack", Move::unpack);
+    add("plain_copy", Move::plain_copy);
+#ifdef KOKKOS_ENABLE_CUDA
+    add("pack_by_memcpy", Move::pack_by_memcpy);
+#endif
   }
 }
 

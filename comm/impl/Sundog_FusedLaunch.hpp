@@ -40,6 +40,8 @@ struct Fault {
 };
 
 struct FusedScratch {
+  CopyPiece copy;
+  SumPiece sum;
   unsigned ticket;
   bool failed, ends_phase;
 };
@@ -58,24 +60,27 @@ struct FusedLaunch {
   template <class Team, class Fabric>
   SUNDOG_IMPL_INLINE void run(const Team& team, const Fabric& fabric) const {
     FusedScratch& shared = team.scratch();
-    while (true) {
+    // The teams that draw the last tickets draw no more, so that every ticket has a task.
+    for (bool draws = task_count > 0; draws;) {
       team.step([&](int lane) {
-        if (lane == 0) draw(fabric, shared);
+        if (lane != 0) return;
+        shared.ticket = fabric.draw(counters->drawn);
+        shared.failed = false;
       });
-      if (shared.ticket >= unsigned(task_count)) return;
+      if (shared.ticket >= TaskCounters::given_up) return;
+      draws = shared.ticket < unsigned(task_count - team_count);
       const Task task = tasks[first_task + shared.ticket];
       team.step([&](int lane) {
+        if (lane == piece_lanes / 2) fetch_piece(task, shared);
         if (!may_start(fabric, task, lane)) shared.failed = true;
       });
       if (shared.failed) return;
-      team.step([&](int lane) { do_piece(task, lane); });
+      team.step([&](int lane) { do_piece(task, shared, lane); });
       team.step([&](int lane) {
-        if (lane != 0) return;
-        shared.ends_phase = fabric.count_up(counters->done) + 1 == among_mine(task.phase_end);
+        if (lane == 0) shared.ends_phase = count_done(fabric) == among_mine(task.phase_end);
       });
-      if (!shared.ends_phase) continue;
       team.last_step([&](int lane) {
-        for (int r = lane; r < task.route_count; r += piece_lanes)
+        for (int r = lane; r < task.route_count && shared.ends_phase; r += piece_lanes)
           announce(fabric, routes[task.first_route + r], task.packs);
       });
     }
@@ -84,52 +89,72 @@ struct FusedLaunch {
  private:
   SUNDOG_IMPL_INLINE unsigned among_mine(int task) const { return task - first_task; }
 
-  /// Each team draws one ticket too many. Who draws the very last knows that all tasks are done.
   template <class Fabric>
-  SUNDOG_IMPL_INLINE void draw(const Fabric& fabric, FusedScratch& shared) const {
-    shared.ticket = fabric.draw(counters->drawn);
-    shared.failed = false;
-    if (shared.ticket + 1 != unsigned(task_count + team_count)) return;
-    while (fabric.acquire(counters->done) < unsigned(task_count)) fabric.pause();
-    fabric.set(counters->drawn, 0);
-    fabric.set(counters->done, 0);
+  SUNDOG_IMPL_INLINE unsigned count_done(const Fabric& fabric) const {
+    const unsigned done = fabric.count_up(counters->done) + 1;
+    if (done == unsigned(task_count)) {
+      fabric.set(counters->drawn, 0);
+      fabric.set(counters->done, 0);
+    }
+    return done;
   }
 
-  /// The last lane waits for the phase before, and the first ones for a route each.
+  /// The first lanes wait for a route each, and the last for the phase before.
   template <class Fabric>
   SUNDOG_IMPL_INLINE bool may_start(const Fabric& fabric, const Task& task, int lane) const {
     for (int r = lane; r < task.route_count; r += piece_lanes) {
-      if (!opens(fabric, routes[task.first_route + r], task.packs)) return false;
+      const Route& route = routes[task.first_route + r];
+      const RouteState state = await_route(fabric, route, task.packs);
+      if (state == RouteState::open) continue;
+      // Earlier phases still tell their peers, and one that has failed is the cause to report.
+      if (await_earlier_phases(fabric, task)) give_up(fabric, Fault::encode(state, route.peer));
+      return false;
     }
-    if (lane != piece_lanes - 1 || task.phase_begin == first_task) return true;
+    return lane != piece_lanes - 1 || await_earlier_phases(fabric, task);
+  }
+
+  template <class Fabric>
+  SUNDOG_IMPL_INLINE bool await_earlier_phases(const Fabric& fabric, const Task& task) const {
+    if (task.phase_begin == first_task) return true;
     unsigned done = 0;
     while ((done = fabric.acquire(counters->done)) < among_mine(task.phase_begin)) fabric.pause();
     return done < TaskCounters::given_up;
   }
 
   template <class Fabric>
-  SUNDOG_IMPL_INLINE bool opens(const Fabric& fabric, const Route& route, bool packs) const {
+  SUNDOG_IMPL_INLINE RouteState await_route(const Fabric& fabric, const Route& route,
+                                            bool packs) const {
     RouteState state = state_of(fabric, route, packs);
-    if (state == RouteState::open) return true;
-    const double start = fabric.seconds();
+    const double start = is_settled(state) ? 0 : fabric.seconds();
     for (unsigned poll = 1; !is_settled(state); ++poll) {
-      if (poll % 64 == 0 && fabric.acquire(counters->done) >= TaskCounters::given_up) return false;
-      if (poll % 64 == 0 && fabric.seconds() - start > deadline_seconds) break;
+      if (poll % 64 == 0 && (fabric.acquire(counters->done) >= TaskCounters::given_up ||
+                             fabric.seconds() - start > deadline_seconds)) {
+        break;
+      }
       fabric.pause();
       state = state_of(fabric, route, packs);
     }
-    if (state == RouteState::open) return true;
-    fabric.release(*fault, Fault::encode(state, route.peer));
-    fabric.set(counters->drawn, TaskCounters::given_up);
-    fabric.set(counters->done, TaskCounters::given_up);
-    return false;
+    return state;
   }
 
-  SUNDOG_IMPL_INLINE void do_piece(const Task& task, int lane) const {
+  template <class Fabric>
+  SUNDOG_IMPL_INLINE void give_up(const Fabric& fabric, std::uint64_t cause) const {
+    fabric.release(*fault, cause);
+    fabric.set(counters->drawn, TaskCounters::given_up);
+    fabric.set(counters->done, TaskCounters::given_up);
+  }
+
+  /// While the team waits.
+  SUNDOG_IMPL_INLINE void fetch_piece(const Task& task, FusedScratch& shared) const {
     if (task.piece == Task::no_piece) return;
-    if (task.is_sum)
-      return sum_in_lane(SumPiece(pieces.sums[task.piece]), pieces.sources, arrays, lane);
-    copy_in_lane(CopyPiece(pieces.copies[task.piece]), arrays, lane);
+    if (task.is_sum) shared.sum = pieces.sums[task.piece];
+    if (!task.is_sum) shared.copy = pieces.copies[task.piece];
+  }
+
+  SUNDOG_IMPL_INLINE void do_piece(const Task& task, const FusedScratch& shared, int lane) const {
+    if (task.piece == Task::no_piece) return;
+    task.is_sum ? sum_in_lane(shared.sum, pieces.sources, arrays, lane)
+                : copy_in_lane(shared.copy, arrays, lane);
   }
 };
 

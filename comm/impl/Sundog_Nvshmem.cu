@@ -125,8 +125,8 @@ struct BlockTeam {
 };
 
 __global__ void __launch_bounds__(piece_lanes) exchange(const FusedLaunch launch) {
-  __shared__ FusedScratch scratch;
-  launch.run(BlockTeam{scratch}, NvshmemFabric());
+  __shared__ alignas(FusedScratch) char scratch[sizeof(FusedScratch)];
+  launch.run(BlockTeam{*reinterpret_cast<FusedScratch*>(scratch)}, NvshmemFabric());
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ void cut_box(const BoxShape& box, int word_bytes, const std::vector<BoxPlace>& p
                   place.rows,
                   place.array};
     }
-    PieceShape shape = {{1, 1, int(room)}};
+    int extents[3] = {1, 1, int(room)};
     std::int64_t rest = index;
     for (std::size_t d = 0; d < loops.size(); ++d) {
       const std::int64_t cuts = divide_up(loops[d].extent, steps[d]);
@@ -80,9 +80,9 @@ void cut_box(const BoxShape& box, int word_bytes, const std::vector<BoxPlace>& p
       rest /= cuts;
       for (std::size_t p = 0; p < places.size(); ++p)
         parts[p].offset += first * loops[d].strides[p];
-      if (d < inner_loops) shape.extents[d] = int(std::min(steps[d], loops[d].extent - first));
+      if (d < inner_loops) extents[d] = int(std::min(steps[d], loops[d].extent - first));
     }
-    visit(shape, parts);
+    visit(PieceShape::of(extents[0], extents[1], extents[2]), parts);
   }
 }
 

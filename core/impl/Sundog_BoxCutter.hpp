@@ -56,13 +56,26 @@ struct WordIndex {
 
 /// Three nested loops over words, with the first innermost. Rows are the last.
 struct PieceShape {
+  /// With this many bits, multiplying divides exactly any word's number by any extent.
+  static constexpr int reciprocal_bits = 20;
+  static_assert(max_piece_words * max_piece_words <= 1 << reciprocal_bits);
+
   int extents[3];
+  unsigned reciprocals[2];
+
+  static PieceShape of(int first, int second, int third) {
+    const auto reciprocal = [](int extent) {
+      return unsigned(divide_up(1 << reciprocal_bits, extent));
+    };
+    return {{first, second, third}, {reciprocal(first), reciprocal(second)}};
+  }
 
   SUNDOG_IMPL_INLINE unsigned words() const { return extents[0] * extents[1] * extents[2]; }
 
   SUNDOG_IMPL_INLINE WordIndex index_of(unsigned word) const {
-    const unsigned line = word / unsigned(extents[0]);
-    return {word % unsigned(extents[0]), line % unsigned(extents[1]), line / unsigned(extents[1])};
+    const unsigned line = word * reciprocals[0] >> reciprocal_bits;
+    const unsigned plane = line * reciprocals[1] >> reciprocal_bits;
+    return {word - line * extents[0], line - plane * extents[1], plane};
   }
 };
 

@@ -1,43 +1,61 @@
 #include <impl/Sundog_CopyPieces.hpp>
 
 #include <algorithm>
-#include <cstring>
+#include <tuple>
+#include <utility>
 
 namespace Sundog::Impl {
 namespace {
 
-/// Calls visit(source, target, i) at each step of the loops from `First` outwards.
-template <int First, class Visit>
-void for_steps(const CopyPiece& piece, const Arrays& arrays, const Visit& visit) {
-  const PiecePlace from = piece.source;
-  const PiecePlace to = piece.target;
-  const auto [extents] = piece.shape;
-  const char* source = from.start(arrays);
-  char* target = to.start(arrays);
-  for (unsigned k = 0; k < unsigned(extents[2]); ++k) {
-    const char* in = source + from.offset_of({0, 0, k});
-    char* out = target + to.offset_of({0, 0, k});
-    for (int j = 0; j < extents[1]; ++j, in += from.strides[1], out += to.strides[1]) {
-      for (int i = 0; i < (First == 0 ? extents[0] : 1); ++i)
-        visit(in + i * from.strides[0], out + i * to.strides[0], i);
-    }
+/// The bytes from one run of a box to the next, if the runs are shorter than a cache line; else 0.
+std::int64_t pitch_of_short_runs(const BoxShape& box, const BoxPlace& place) {
+  std::vector<std::pair<std::int64_t, std::int64_t>> loops;  // stride and extent
+  for (int d = 0; d < box.rank; ++d) {
+    if (box.extents[d] > 1) loops.emplace_back(place.strides[d], box.extents[d]);
   }
+  std::sort(loops.begin(), loops.end());
+  std::int64_t run = box.element.bytes;
+  for (const auto& [stride, extent] : loops) {
+    if (stride != run) return run < 64 ? stride : 0;
+    run *= extent;
+  }
+  return 0;
 }
 
-/// Copies `Bytes` (or, if that is zero, `bytes`) at each step.
-template <int First, std::size_t Bytes>
-void copy_runs(const CopyPiece& piece, const Arrays& arrays, std::size_t bytes = 0) {
-  for_steps<First>(piece, arrays, [=](const char* in, char* out, int /*i*/) {
-    std::memcpy(out, in, Bytes > 0 ? Bytes : bytes);
+/// The two faces across the fastest axis share their cache lines: a row ends where the next begins.
+/// Such twins become one box with a further dimension.
+std::vector<BoxCopy> with_twins_joined(const std::vector<BoxCopy>& copies,
+                                       BoxPlace BoxCopy::*field) {
+  const auto form_of = [](const BoxCopy& c) {
+    return std::tie(c.source.array, c.target.array, c.shape.extents, c.source.strides,
+                    c.target.strides);
+  };
+  std::vector<BoxCopy> joined;
+  std::vector<BoxCopy> thin;
+  for (const BoxCopy& copy : copies) {
+    const bool is_thin = copy.shape.row_dimension == BoxShape::no_rows &&
+                         copy.shape.rank < max_field_rank &&
+                         pitch_of_short_runs(copy.shape, copy.*field) > 0;
+    (is_thin ? thin : joined).push_back(copy);
+  }
+  std::sort(thin.begin(), thin.end(), [&](const BoxCopy& a, const BoxCopy& b) {
+    return form_of(a) != form_of(b) ? form_of(a) < form_of(b)
+                                    : (a.*field).offset < (b.*field).offset;
   });
-}
-
-template <class T>
-void copy_shifted(const CopyPiece& piece, const Arrays& arrays) {
-  const Shift shift = piece.shift;
-  for_steps<0>(piece, arrays, [&](const char* in, char* out, int column) {
-    *reinterpret_cast<T*>(out) = shift.applied_to(*reinterpret_cast<const T*>(in), column, arrays);
-  });
+  for (std::size_t c = 0; c < thin.size(); ++c) {
+    BoxCopy& copy = joined.emplace_back(thin[c]);
+    if (c + 1 == thin.size() || form_of(thin[c + 1]) != form_of(copy) ||
+        (thin[c + 1].*field).offset - (copy.*field).offset >=
+            pitch_of_short_runs(copy.shape, copy.*field)) {
+      continue;
+    }
+    const BoxCopy& twin = thin[++c];
+    const int d = copy.shape.rank++;
+    copy.shape.extents[d] = 2;
+    copy.source.strides[d] = twin.source.offset - copy.source.offset;
+    copy.target.strides[d] = twin.target.offset - copy.target.offset;
+  }
+  return joined;
 }
 
 }  // namespace
@@ -46,7 +64,8 @@ void cut_copies(const std::vector<BoxCopy>& copies, FieldEnd field_end,
                 std::vector<CopyPiece>& pieces) {
   const auto first_piece = std::ptrdiff_t(pieces.size());
   const int source = field_end == FieldEnd::source ? 0 : 1;
-  for (const BoxCopy& copy : copies) {
+  for (const BoxCopy& copy :
+       with_twins_joined(copies, source == 0 ? &BoxCopy::source : &BoxCopy::target)) {
     const int word_bytes = std::min(copy.shape.element.alignment, 8);
     std::vector<BoxPlace> places(2, copy.target);
     places[source] = copy.source;
@@ -69,32 +88,6 @@ void cut_copies(const std::vector<BoxCopy>& copies, FieldEnd field_end,
   std::stable_sort(
       pieces.begin() + first_piece, pieces.end(),
       [&](const CopyPiece& a, const CopyPiece& b) { return a.*in_field < b.*in_field; });
-}
-
-void copy_piece_on_host(const CopyPiece& piece, const Arrays& arrays) {
-  if (piece.shift) {
-    return piece.shift.scalar.with_type(
-        [&](auto zero) { copy_shifted<decltype(zero)>(piece, arrays); });
-  }
-  const int word = piece.word_bytes;
-  if (piece.source.strides[0] == word && piece.target.strides[0] == word) {
-    // For a particle, or a few ghost layers across the fastest axis, a call costs too much.
-    switch (const int run_bytes = piece.shape.extents[0] * word) {
-      case 4: return copy_runs<1, 4>(piece, arrays);
-      case 8: return copy_runs<1, 8>(piece, arrays);
-      case 12: return copy_runs<1, 12>(piece, arrays);
-      case 16: return copy_runs<1, 16>(piece, arrays);
-      case 24: return copy_runs<1, 24>(piece, arrays);
-      case 32: return copy_runs<1, 32>(piece, arrays);
-      default: return copy_runs<1, 0>(piece, arrays, run_bytes);
-    }
-  }
-  switch (word) {
-    case 8: return copy_runs<0, 8>(piece, arrays);
-    case 4: return copy_runs<0, 4>(piece, arrays);
-    case 2: return copy_runs<0, 2>(piece, arrays);
-    default: return copy_runs<0, 1>(piece, arrays);
-  }
 }
 
 }  // namespace Sundog::Impl

@@ -17,10 +17,10 @@ struct PieceKernel {
   SUNDOG_IMPL_INLINE void operator()(const typename Team::Member& member) const {
     const Team team(member);
     if constexpr (AreSums) {
-      const SumPiece piece = lists.sums[first + team.index()];
+      const SumPiece& piece = lists.sums[first + team.index()];
       team.last_step([&](int lane) { sum_in_lane(piece, lists.sources, arrays, lane); });
     } else {
-      const CopyPiece piece = lists.copies[first + team.index()];
+      const CopyPiece& piece = lists.copies[first + team.index()];
       team.last_step([&](int lane) { copy_in_lane(piece, arrays, lane); });
     }
   }
@@ -29,11 +29,13 @@ struct PieceKernel {
 template <class Exec>
 void launch_piece_kernel(const Exec& exec, const char* label, const PieceLists& lists,
                          const PieceRange& range, const Arrays& arrays) {
-  const auto teams = PieceKernel<Exec, false>::Team::template policy<4>(exec, range.count);
+  using Team = LaneTeam<Exec, piece_lanes, char>;
   if (range.are_sums) {
-    Kokkos::parallel_for(label, teams, PieceKernel<Exec, true>{lists, range.first, arrays});
+    Kokkos::parallel_for(label, Team::template policy<4>(exec, range.count),
+                         PieceKernel<Exec, true>{lists, range.first, arrays});
   } else {
-    Kokkos::parallel_for(label, teams, PieceKernel<Exec, false>{lists, range.first, arrays});
+    Kokkos::parallel_for(label, Team::template policy<6>(exec, range.count),
+                         PieceKernel<Exec, false>{lists, range.first, arrays});
   }
 }
 

@@ -46,31 +46,48 @@ void split_from(int d, const Addends& addends, FieldIndices begin, FieldIndices 
   }
 }
 
-template <class T, bool Replaces>
-void add_source(const PieceShape shape, const PiecePlace from, const PiecePlace to,
-                const Arrays& arrays) {
-  const char* source = from.start(arrays);
-  char* target = to.start(arrays);
-  for (int k = 0; k < shape.extents[2]; ++k) {
-    for (int j = 0; j < shape.extents[1]; ++j) {
-      const char* in = source + k * from.strides[2] + j * from.strides[1];
-      char* out = target + k * to.strides[2] + j * to.strides[1];
-      for (int i = 0; i < shape.extents[0]; ++i) {
-        T& sum = *reinterpret_cast<T*>(out + i * to.strides[0]);
-        const T value = *reinterpret_cast<const T*>(in + i * from.strides[0]);
-        sum = Replaces ? value : sum + value;
-      }
+/// The two inner loops.
+template <class T>
+void add_plane(int columns, int lines, const char* in, const PiecePlace& from, char* out,
+               const PiecePlace& to, bool replaces) {
+  const std::int64_t in_stride = from.strides[0];
+  const std::int64_t out_stride = to.strides[0];
+  for (int j = 0; j < lines; ++j, in += from.strides[1], out += to.strides[1]) {
+    for (int i = 0; i < columns; ++i) {
+      T& sum = *reinterpret_cast<T*>(out + i * out_stride);
+      const T value = *reinterpret_cast<const T*>(in + i * in_stride);
+      sum = replaces ? value : sum + value;
     }
   }
 }
 
 template <class T>
-void add_rows(const SumPiece& piece, const PiecePlace* sources, const Arrays& arrays) {
-  const auto [extents] = piece.shape;
+void add_boxes(const SumPiece piece, const PiecePlace* sources, const Arrays& arrays) {
+  const auto& extents = piece.shape.extents;
+  const PiecePlace& to = piece.target;
+  for (int s = 0; s < piece.source_count; ++s) {
+    const PiecePlace from = sources[piece.first_source + s];
+    for (int k = 0; k < extents[2]; ++k) {
+      add_plane<T>(extents[0], extents[1], from.start(arrays) + k * from.strides[2], from,
+                   to.start(arrays) + k * to.strides[2], to, piece.replaces && s == 0);
+    }
+  }
+}
+
+template <class T>
+void add_rows(const SumPiece piece, const PiecePlace* sources, const Arrays& arrays) {
+  const auto& extents = piece.shape.extents;
+  char* target = piece.target.start(arrays);
   for (unsigned k = 0; k < unsigned(extents[2]); ++k) {
-    for (unsigned j = 0; j < unsigned(extents[1]); ++j) {
-      for (unsigned i = 0; i < unsigned(extents[0]); ++i)
-        add_to_row<T>(piece, sources, arrays, {i, j, k});
+    int number = piece.first_entry + int(k);
+    const RowEntry::Role role = piece.entries[number].role;
+    if (role == RowEntry::repeat) continue;
+    char* out = target + piece.target.offset_of({0, 0, k});
+    bool replaces = piece.replaces && role == RowEntry::first_of_all;
+    for (; number != RowEntry::none; number = piece.entries[number].next, replaces = false) {
+      const PiecePlace& from = sources[piece.first_source + piece.entries[number].source];
+      const char* in = from.start(arrays) + from.offset_of({0, 0, unsigned(number)});
+      add_plane<T>(extents[0], extents[1], in, from, out, piece.target, replaces);
     }
   }
 }
@@ -116,11 +133,8 @@ void cut_sums(const std::vector<BoxSum>& sums, std::vector<SumPiece>& pieces,
 void sum_piece_on_host(const SumPiece& piece, const PiecePlace* sources, const Arrays& arrays) {
   piece.scalar.with_type([&](auto zero) {
     using T = decltype(zero);
-    if (piece.entries != nullptr) return add_rows<T>(piece, sources, arrays);
-    for (int s = 0; s < piece.source_count; ++s) {
-      const auto add = s == 0 && piece.replaces ? add_source<T, true> : add_source<T, false>;
-      add(piece.shape, sources[piece.first_source + s], piece.target, arrays);
-    }
+    piece.entries != nullptr ? add_rows<T>(piece, sources, arrays)
+                             : add_boxes<T>(piece, sources, arrays);
   });
 }
 

@@ -57,30 +57,6 @@ struct SumPiece {
 void cut_sums(const std::vector<BoxSum>& sums, std::vector<SumPiece>& pieces,
               std::vector<PiecePlace>& sources);
 
-template <class T>
-SUNDOG_IMPL_INLINE T& word_at(const PiecePlace& place, const Arrays& arrays,
-                              const WordIndex& word) {
-  return *reinterpret_cast<T*>(place.start(arrays) + place.offset_of(word));
-}
-
-template <class T>
-SUNDOG_IMPL_INLINE void add_to_row(const SumPiece& piece, const PiecePlace* sources,
-                                   const Arrays& arrays, const WordIndex& word) {
-  RowEntry entry = piece.entries[piece.first_entry + word.k];
-  if (entry.role == RowEntry::repeat) return;
-  const auto addend = [&](unsigned number) {
-    return word_at<T>(sources[piece.first_source + entry.source], arrays, {word.i, word.j, number});
-  };
-  T& target = word_at<T>(piece.target, arrays, word);
-  T sum = addend(piece.first_entry + word.k);
-  if (!piece.replaces || entry.role != RowEntry::first_of_all) sum += target;
-  for (int next = entry.next; next != RowEntry::none; next = entry.next) {
-    entry = piece.entries[next];
-    sum += addend(next);
-  }
-  target = sum;
-}
-
 /// Does one piece on the calling thread.
 void sum_piece_on_host(const SumPiece& piece, const PiecePlace* sources, const Arrays& arrays);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // A failed ASSERT would leave the other ranks waiting, so halo tests only EXPECT.
-// Tests named Trap1 to Trap23 are the faults that docs/contributing.md lists.
+// Tests named Trap1 to Trap23 are faults that other halo codes have had.
 
 #include <Sundog_LinkHalo.hpp>
 #include <impl/Sundog_Communicator.hpp>
@@ -52,7 +52,8 @@ inline std::vector<Way> all_ways() {
 class HaloFixture : public testing::TestWithParam<Way> {
  protected:
   void SetUp() override {
-    context.impl_communicator()->settings = GetParam().settings;
+    auto& settings = context.impl_communicator()->settings = GetParam().settings;
+    if (settings.ranks_per_node == size) settings.ranks_per_node = 1;
     if (GetParam().transport == Transport::gpu_aware && !mpi_is_gpu_aware())
       GTEST_SKIP() << "this MPI is not GPU-aware";
     if (GetParam().transport == Transport::nvshmem) {

@@ -280,9 +280,10 @@ TEST_P(TransportTest, APeerThatNeverSignalsEndsInAnErrorAndARebuildMendsThePlan)
     EXPECT_THAT(to_host(u), ElementsAre(0, -1));
   }
   halo.rebuild(exec, links);
-  if (rank != 0) exchange();
+  halo.start_forward(exec, {u});
   MPI_Barrier(MPI_COMM_WORLD);  // so that no deadline runs while the message is yet to be sent
-  if (rank == 0) exchange();
+  halo.finish(exec);
+  halo.wait();
   EXPECT_THAT(to_host(u), ElementsAre(rank, rank == 0 ? size - 1 : -1));
 }
 

@@ -58,6 +58,19 @@ struct RandomCopy {
   }
 };
 
+TEST(PieceShape, FindsEveryWordWithoutDividing) {
+  for (int first = 1; first <= Impl::max_piece_words; ++first) {
+    for (int second = 1; first * second <= Impl::max_piece_words; ++second) {
+      const auto shape =
+          Impl::PieceShape::of(first, second, Impl::max_piece_words / first / second);
+      for (unsigned word = 0; word < shape.words(); ++word) {
+        const auto [i, j, k] = shape.index_of(word);
+        ASSERT_TRUE(i == word % first && j == word / first % second && k == word / first / second);
+      }
+    }
+  }
+}
+
 TEST(PieceTable, MovesRandomBoxesAndNothingElse) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     const RandomCopy job(seed);
