@@ -11,7 +11,7 @@ target_link_libraries(example_grid PRIVATE Sundog::grid)
 add_test(NAME example.grid COMMAND example_grid)
 
 if(TARGET Sundog::comm)
-  foreach(name halo heat lattice_boltzmann)
+  foreach(name halo heat lattice_boltzmann particles unstructured)
     add_executable(example_${name} ${name}.cpp)
     target_link_libraries(example_${name} PRIVATE Sundog::comm)
     sundog_add_mpi_test(example.${name} 2 example_${name})
