@@ -80,7 +80,7 @@ void Exchange<Exec>::rebuild(const Exec& exec, const Links& links) {
   breaking_on_error([&] {
     const std::int64_t unit_bytes = schedule_.of_rows ? options_.bytes_per_row : 1;
     mailboxes_.assign(exec, *comm_, transport_, unit_bytes, schedule_);
-    const bool all_mapped = !fused_ || comm_->largest(has_unmapped_peer(schedule_) ? 1 : 0) == 0;
+    const bool all_mapped = !has_unmapped_peer(schedule_);
     comm_->together([&] {
       if (fused_) runner_.reset(exec, mailboxes_.window()->memory->competitors(), all_mapped);
       if (!schedule_.of_rows) load(exec, links.examples, Flow::forward);

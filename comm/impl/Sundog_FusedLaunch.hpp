@@ -61,7 +61,7 @@ struct FusedLaunch {
   SUNDOG_IMPL_INLINE void run(const Team& team, const Fabric& fabric) const {
     FusedScratch& shared = team.scratch();
     // The teams that draw the last tickets draw no more, so that every ticket has a task.
-    for (bool draws = task_count > 0; draws;) {
+    for (bool draws = true; draws;) {
       team.step([&](int lane) {
         if (lane != 0) return;
         shared.ticket = fabric.draw(counters->drawn);
@@ -158,7 +158,7 @@ struct FusedLaunch {
   }
 };
 
-/// Collective. The launch for a plan with peers that only NVSHMEM's device calls reach.
+/// The launch for a plan with peers that only NVSHMEM's device calls reach.
 void launch_with_nvshmem(const FusedLaunch& launch, void* stream);
 
 }  // namespace Sundog::Impl

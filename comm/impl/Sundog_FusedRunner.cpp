@@ -42,7 +42,8 @@ void FusedRunner<Exec>::reset(const Exec& exec, int competitors, bool all_mapped
 
 template <class Exec>
 void FusedRunner<Exec>::launch([[maybe_unused]] const Exec& exec, FusedLaunch launch) const {
-  launch.team_count = std::clamp(launch.task_count, 1, most_teams_);
+  if (launch.task_count == 0) return;
+  launch.team_count = std::min(launch.task_count, most_teams_);
   launch.counters = reinterpret_cast<TaskCounters*>(counters_.data());
   launch.fault = fault_.data();
 #ifdef SUNDOG_ENABLE_NVSHMEM
@@ -51,7 +52,6 @@ void FusedRunner<Exec>::launch([[maybe_unused]] const Exec& exec, FusedLaunch la
   }
 #endif
   if constexpr (runs_on_host<Exec> || devices_fuse) {
-    if (launch.task_count == 0) return;
     const auto teams = FusedKernel<Exec>::Team::template policy<2>(exec, launch.team_count);
     Kokkos::parallel_for("Sundog::halo::exchange", teams, FusedKernel<Exec>{launch});
   }

@@ -135,16 +135,12 @@ std::unique_ptr<PeerMemory> start_nvshmem(MPI_Comm comm, int group_size) {
   return std::make_unique<SymmetricHeap>(comm, group_size);
 }
 
+// NVSHMEM's collective launch exists to make all blocks resident, which tickets do not need.
 void launch_with_nvshmem(const FusedLaunch& launch, void* stream) {
-  FusedLaunch bounded = launch;
-  void* arguments[] = {&bounded};
-  const void* kernel = reinterpret_cast<const void*>(exchange);
-  int resident = 0;
-  nvshmemx_collective_launch_query_gridsize(kernel, piece_lanes, arguments, 0, &resident);
-  bounded.team_count = smaller(launch.team_count, larger(resident, 1));
-  const int status = nvshmemx_collective_launch(kernel, bounded.team_count, piece_lanes, arguments,
-                                                0, static_cast<cudaStream_t>(stream));
-  SUNDOG_IMPL_REQUIRE(status == 0, "halo exchange: NVSHMEM's launch failed with status ", status);
+  exchange<<<launch.team_count, piece_lanes, 0, static_cast<cudaStream_t>(stream)>>>(launch);
+  const cudaError_t status = cudaGetLastError();
+  SUNDOG_IMPL_REQUIRE(status == cudaSuccess,
+                      "halo exchange: the launch failed: ", cudaGetErrorString(status));
 }
 
 }  // namespace Sundog::Impl
