@@ -61,9 +61,12 @@ int MPI_Alltoall(const void* in, int in_count, MPI_Datatype in_type, void* out, 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 #ifndef __CUDA_ARCH__
-void* operator new(std::size_t bytes) {
+void* operator new(std::size_t bytes, const std::nothrow_t& /*tag*/) noexcept {
   heap_bytes += std::int64_t(bytes);
-  if (void* memory = std::malloc(bytes + 1)) return memory;
+  return std::malloc(bytes + 1);
+}
+void* operator new(std::size_t bytes) {
+  if (void* memory = operator new(bytes, std::nothrow)) return memory;
   throw std::bad_alloc();
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
