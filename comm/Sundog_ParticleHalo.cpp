@@ -14,7 +14,7 @@ namespace Sundog {
 namespace {
 
 /// A rebuild sends the ghosts' origins through the plan itself.
-HaloOptions with_room_for_origins(HaloOptions options) {
+ParticleHaloOptions with_room_for_origins(ParticleHaloOptions options) {
   if (options.bytes_per_row > 0)
     options.bytes_per_row = std::max<std::int64_t>(options.bytes_per_row, sizeof(ParticleOrigin));
   return options;

@@ -46,7 +46,7 @@ std::vector<BlockPulse> pulses_for(const Communicator& comm, const std::vector<B
                                    BlockRouting routing, std::vector<int>& stage_starts) {
   constexpr std::int64_t least = -std::numeric_limits<int>::max();
   std::array<std::int64_t, 8> largest = {0, 0, 0, least, least, least, int(routing), -int(routing)};
-  std::int64_t* widest_ghosts = &largest[0];
+  std::int64_t* widest_ghosts = largest.data();
   std::int64_t* minus_narrowest = &largest[3];
   for (const Block& block : blocks) {
     for (const BlockField& field : block.fields) {

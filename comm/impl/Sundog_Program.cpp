@@ -38,7 +38,7 @@ class BoxCutting {
   BoxCutting(const Schedule& schedule, const FieldShapes& fields)
       : schedule_(schedule), fields_(fields) {}
 
-  std::int64_t unit_bytes() const { return 1; }
+  static std::int64_t unit_bytes() { return 1; }
 
   std::vector<BoxCopy> copies(const PhaseOf& phase) const {
     return phase.packs ? copies_from(placed(phase), fields_) : copies_to(placed(phase), fields_);

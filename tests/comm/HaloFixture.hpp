@@ -72,7 +72,7 @@ class HaloFixture : public testing::TestWithParam<Way> {
     return chosen;
   }
 
-  bool is_fused() const {
+  static bool is_fused() {
     return GetParam().transport == Transport::nvshmem || GetParam().settings.fuses_on_host;
   }
 

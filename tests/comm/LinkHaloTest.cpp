@@ -155,7 +155,7 @@ TEST_P(LinkHaloTest, RowsMayRunAlongAnyDimensionInAnyLayout) {
   const auto contents = [&](int owned_factor, bool with_ghosts) {
     std::vector<int> values(9000);
     for (int n = 0; n < 3 * 4 * 700; ++n) {
-      const int i = n % 3, row = n / 3 % 4, k = n / 12;
+      const auto [i, row, k] = std::array{n % 3, n / 3 % 4, n / 12};
       const int value = row < 2 ? owned_factor * (rank + 10 * row + 100 * i + 1000 * k)
                                 : previous + 10 * (3 - row) + 100 * i + 1000 * k;
       if (row < 2 || with_ghosts)

@@ -154,9 +154,9 @@ TEST_P(ParticleHaloTest, Trap4WithARankOutsideTheHaloGroup) {
     halo.rebuild(exec, pulses, home);
     const auto owners = to_device(std::vector<int>(halo.row_count(), rank));
     halo.forward(exec, {owners});
-    std::vector<int> expected;
-    for (int row = 0; row < home * (pulse_count + 1); ++row)
-      expected.push_back(Impl::wrap(rank - row / home, group));
+    std::vector<int> expected(home * (pulse_count + 1));
+    for (int row = 0; row < int(expected.size()); ++row)
+      expected[row] = Impl::wrap(rank - row / home, group);
     EXPECT_EQ(to_host(owners), expected);
   }
 }
@@ -213,7 +213,7 @@ TEST_P(ParticleHaloTest, Trap8ReverseAddsOrOverwritesAndIsTheAdjoint) {
 }
 
 TEST_P(ParticleHaloTest, Trap8SumsRepeatBitForBit) {
-  RandomParticles system = slabs(0, 2.5);
+  RandomParticles system = slabs(0, std::min(2.5, 40.0 / size));  // within ten cells
   system.scatter(1500);
   std::set<std::vector<float>> results;
   for (int round = 0; round < 3; ++round) {

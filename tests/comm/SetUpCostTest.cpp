@@ -94,11 +94,14 @@ Cost cost_in_ring(int ranks, Transport transport, bool plant_all_to_all) {
   std::vector<int> all(2 * ranks);
 
   calls = message_bytes = heap_bytes = 0;
-  BlockHalo<HostExec>(exec, context, {RankGrid{{ranks, 1, 1}}.block_of(rank, {{u, xyzf, 1}})},
-                      {{transport}});
-  MeshHalo<HostExec>(exec, context, {{ranks, 1}, {4 * ranks, 8}, {1, 1}}, {u}, {transport});
-  ParticleHalo<HostExec>(exec, context, {Box::rectangular(ranks, 1, 1), {ranks, 1, 1}, 0.2}, x, 2,
-                         {{transport}});
+  {
+    const BlockHalo<HostExec> blocks(
+        exec, context, {RankGrid{{ranks, 1, 1}}.block_of(rank, {{u, xyzf, 1}})}, {{transport}});
+    const MeshHalo<HostExec> mesh(exec, context, {{ranks, 1}, {4 * ranks, 8}, {1, 1}}, {u},
+                                  {transport});
+    const ParticleHalo<HostExec> particles(
+        exec, context, {Box::rectangular(ranks, 1, 1), {ranks, 1, 1}, 0.2}, x, 2, {{transport}});
+  }
   if (plant_all_to_all) MPI_Alltoall(all.data(), 1, MPI_INT, &all[ranks], 1, MPI_INT, ring);
   const Cost cost = {calls, message_bytes, heap_bytes};
 

@@ -37,9 +37,9 @@ struct SteppedField {
 
   /// `owned` is zero at the ghosts. One exchange, which other tests check, gives their bases.
   template <class Forward>
-  SteppedField(const Kokkos::View<double*>& storage, const std::vector<double>& owned,
+  SteppedField(Kokkos::View<double*> storage, const std::vector<double>& owned,
                const Forward& forward)
-      : values(storage), is_owned(to_device(owned)) {
+      : values(std::move(storage)), is_owned(to_device(owned)) {
     Kokkos::deep_copy(values, is_owned);
     forward();
     bases = to_device(to_host(values));
