@@ -6,6 +6,10 @@ target_link_libraries(example_bonded PRIVATE Sundog::bonded)
 add_test(NAME example.bonded COMMAND example_bonded
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/inputs/peptide")
 
+add_executable(example_class2_angle class2_angle.cpp)
+target_link_libraries(example_class2_angle PRIVATE Sundog::bonded)
+add_test(NAME example.class2_angle COMMAND example_class2_angle)
+
 add_executable(example_grid grid.cpp)
 target_link_libraries(example_grid PRIVATE Sundog::grid)
 add_test(NAME example.grid COMMAND example_grid)

@@ -32,9 +32,9 @@ int main(int argc, char** argv) {
   const Kokkos::View<float* [3]> f("f", x.extent(0));
 
   Sundog::BondedPlan<float> bonded(exec, Sundog::read_top("topol.top"));
-  Sundog::BondedOutputs outputs;
-  outputs.energies_and_virial = true;
-  bonded.add_forces(exec, x, frame.box, f, outputs);
+  Sundog::BondedOptions options;
+  options.energies_and_virial = true;
+  bonded.add_forces(exec, x, frame.box, f, options);
   const double angles = bonded.results(exec).energy(Sundog::Term::angle);
 
   const double from_gromacs = 393.4585;

@@ -3,6 +3,7 @@
 
 Writes reference.txt and forces.txt, which `sundog bonded` takes as --expect and --expect-forces.
 The topology must have no constraints or settles, because those add to the virial.
+The environment variable GMX names another program than gmx_d.
 """
 
 import argparse
@@ -15,7 +16,7 @@ from collections import Counter
 from pathlib import Path
 
 # Step 0 gives energies and virial. It takes pairs from spline tables, so the forces come from
-# step 1, where they are analytic and the atoms have not yet moved.
+# step 1, where they are analytic (unless perturbed) and the atoms have not yet moved.
 SETTINGS = """
 integrator = md
 dt = 1e-15
@@ -30,23 +31,23 @@ verlet-buffer-tolerance = -1
 rlist = 0.9
 """
 
-# Sundog's name: the lists of a run input file that count towards it, and their atoms.
-TERMS = {
-    "Bond": (["Bond"], 2),
-    "Angle": (["Angle"], 3),
-    "U-B": (["U-B"], 3),
-    "Proper_Dih": (["Proper Dih."], 4),
-    "Ryckaert-Bell": (["Ryckaert-Bell."], 4),
-    "Per_Imp_Dih": (["Per. Imp. Dih."], 4),
-    "Improper_Dih": (["Improper Dih."], 4),
-    "LJ-14": (["LJ-14", "LJC-14 q"], 2),
-    "Coulomb-14": (["LJ-14", "LJC-14 q"], 2),
+# GROMACS's lists of interactions by their number of atoms. Each is also an energy term.
+LISTS = {
+    1: ["Position Rest."],
+    2: ["Bond", "G96Bond", "Morse", "Cubic Bonds", "Harmonic Pot.", "FENE Bonds", "LJ-14", "LJC-14 q"],
+    3: ["Angle", "G96Angle", "Restr. Angles", "Lin. Angle", "U-B", "Quartic Angles"],
+    4: ["Proper Dih.", "Ryckaert-Bell.", "Restr. Dih.", "CBT Dih.", "Fourier Dih.", "Improper Dih.", "Per. Imp. Dih."],
+    5: ["CMAP Dih."],
 }
+
+
+def term_of(name: str) -> str:
+    return name.replace(".", "").replace(" ", "_").replace("LJC-14_q", "LJ-14")
 
 
 def gmx(folder: Path, *arguments: str, answers: str = "") -> str:
     done = subprocess.run(
-        ["gmx_d", "-quiet", *arguments],
+        [os.environ.get("GMX", "gmx_d"), "-quiet", *arguments],
         cwd=folder,
         input=answers,
         env={**os.environ, "GMX_NO_NONBONDED": "1"},
@@ -60,32 +61,34 @@ def gmx(folder: Path, *arguments: str, answers: str = "") -> str:
 
 
 def interaction_counts(dump: str) -> dict[str, int]:
-    molecule_types = re.split(r"^ +moltype \(\d+\):$", dump, flags=re.M)[1:]
-    lengths: Counter[str] = Counter()
-    for index, copies in re.findall(r"moltype += (\d+) .*\n +#molecules += (\d+)", dump):
-        for name, nr in re.findall(r"^ +(\S.*):\n +nr: (\d+)$", molecule_types[int(index)], re.M):
-            lengths[name] += int(copies) * int(nr)
-    counts = {
-        term: sum(lengths[name] for name in lists) // (atoms + 1)
-        for term, (lists, atoms) in TERMS.items()
-    }
-    return {term: count for term, count in counts.items() if count > 0}
+    before, *molecule_types = re.split(r"^ +moltype \(\d+\):$", dump, flags=re.M)
+    blocks = re.findall(r"moltype += (\d+) .*\n +#molecules += (\d+)", dump)
+    parts = [(molecule_types[int(index)], int(copies)) for index, copies in blocks]
+    atoms_of = {name: atoms for atoms, names in LISTS.items() for name in names}
+    counts: Counter[str] = Counter()
+    for text, copies in [*parts, (before, 1)]:  # intermolecular lists come before the molecules
+        for name, length in re.findall(r"^ +(\S.*):\n +nr: (\d+)$", text, re.M):
+            if name in atoms_of:
+                counts[term_of(name)] += copies * int(length) // (atoms_of[name] + 1)
+    counts["Coulomb-14"] = counts["LJ-14"]
+    return +counts
 
 
 def first_energies(folder: Path) -> dict[str, float]:
-    everything = " ".join(str(number) for number in range(1, 40))
+    everything = " ".join(str(number) for number in range(1, 70))
     gmx(folder, "energy", "-dp", "-f", "run.edr", answers=everything + "\n")
     text = (folder / "energy.xvg").read_text()
     names = re.findall(r'^@ s\d+ legend "(.*)"$', text, re.M)
     first_row = next(line for line in text.splitlines() if line[0] not in "#@")
-    keys = [name.replace(".", "").replace(" ", "_") for name in names]
-    return dict(zip(keys, map(float, first_row.split()[1:]), strict=True))
+    return dict(zip(map(term_of, names), map(float, first_row.split()[1:]), strict=True))
 
 
 def middle_forces(trajectory: bytes, atoms: int) -> list[tuple[float, ...]]:
-    """Each of the three frames ends with its forces, as big-endian doubles."""
+    """Each of the three frames ends with its forces, as big-endian reals."""
+    (box_bytes,) = struct.unpack_from(">i", trajectory, 32)
+    row = struct.Struct(">3d" if box_bytes == 72 else ">3f")
     end = 2 * len(trajectory) // 3
-    return list(struct.iter_unpack(">3d", trajectory[end - 24 * atoms : end]))
+    return list(row.iter_unpack(trajectory[end - row.size * atoms : end]))
 
 
 def main() -> None:
@@ -93,13 +96,21 @@ def main() -> None:
     parser.add_argument("top", type=Path)
     parser.add_argument("gro", type=Path)
     parser.add_argument("output", type=Path, help="the folder for the two files")
+    parser.add_argument("-D", action="append", default=[], dest="defines", metavar="NAME")
+    parser.add_argument("--restraints", type=Path, metavar="GRO")
+    parser.add_argument("--lambda", type=float, dest="mixing", metavar="L")
     arguments = parser.parse_args()
+    is_mixed = arguments.mixing is not None
     atoms = int(arguments.gro.read_bytes().splitlines()[1])
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "run.mdp").write_text(SETTINGS)
+        mixing = f"free-energy = yes\ninit-lambda = {arguments.mixing}\n" if is_mixed else ""
+        defines = " ".join(f"-D{name}" for name in arguments.defines)
+        (folder / "run.mdp").write_text(f"{SETTINGS}{mixing}define = {defines}\n")
         inputs = ["-p", str(arguments.top.resolve()), "-c", str(arguments.gro.resolve())]
+        if arguments.restraints:
+            inputs += ["-r", str(arguments.restraints.resolve())]
         gmx(folder, "grompp", "-f", "run.mdp", *inputs, "-o", "run.tpr", "-maxwarn", "20")
         gmx(folder, "mdrun", "-nt", "1", "-deffnm", "run")
         counts = interaction_counts(gmx(folder, "dump", "-s", "run.tpr"))
@@ -108,6 +119,8 @@ def main() -> None:
 
     lines = ["# From GROMACS, in kJ/mol: term NAME COUNT ENERGY, then the rows of the virial"]
     lines += [f"term {term} {count} {energies[term]!r}" for term, count in counts.items()]
+    if is_mixed:
+        lines += [f"lambda {arguments.mixing}", f"dvdl {energies['dVremain/dl']!r}"]
     lines += ["virial " + " ".join(repr(energies[f"Vir-{a}{b}"]) for b in "XYZ") for a in "XYZ"]
     (arguments.output / "reference.txt").write_text("\n".join(lines) + "\n")
     rows = [" ".join(map(repr, force)) + "\n" for force in forces]

@@ -18,6 +18,8 @@ sundog_add_test_program(core
 sundog_add_test_program(bonded
   physics/bonded/BondedKernelTest.cpp
   physics/bonded/BondedPlanTest.cpp
+  physics/bonded/BondedReferenceTest.cpp
+  physics/bonded/DirectBondedPlanTest.cpp
   physics/bonded/GromacsFilesTest.cpp)
 sundog_add_test_program(grid
   physics/grid/GridFilesTest.cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-// Impl::Math has sqrt, exp, fabs and floor, with or without Kokkos.
+// Impl::Math has the usual functions of <cmath>, with or without Kokkos.
 
 #ifdef SUNDOG_IMPL_WITHOUT_KOKKOS
 #include <cmath>

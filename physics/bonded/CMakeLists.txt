@@ -1,14 +1,31 @@
-sundog_add_library(bonded Sundog_BondedPlan.cpp)
-sundog_add_host_sources(bonded
+sundog_add_library(bonded
+  Sundog_BondedPlan.cpp
+  Sundog_DirectBondedPlan.cpp
+  impl/Sundog_AtomOrder.cpp
+  impl/Sundog_BondedState.cpp
+  impl/Sundog_ShiftForces.cpp)
+set(cpu_kernels
+  impl/Sundog_BondedSimdKernel.cpp impl/Sundog_DirectSimdKernel.cpp impl/Sundog_LooseSimdKernel.cpp)
+sundog_add_host_sources(bonded ${cpu_kernels}
   Sundog_BondedReference.cpp
   Sundog_BondedTopology.cpp
-  impl/Sundog_BondedSimdKernel.cpp
+  Sundog_Potential.cpp
+  impl/Sundog_BondGraph.cpp
   impl/Sundog_BondedTiles.cpp
+  impl/Sundog_ListedInteractions.cpp
+  impl/Sundog_LooseBuilder.cpp
+  impl/Sundog_MapCells.cpp
+  impl/Sundog_NodeBuilder.cpp
+  impl/Sundog_ParameterChecks.cpp
+  impl/Sundog_ParameterRows.cpp
   impl/Sundog_RecordBuilder.cpp
   io/Sundog_ForceField.cpp
   io/Sundog_GroReader.cpp
+  io/Sundog_LeapOrder.cpp
+  io/Sundog_MapTable.cpp
   io/Sundog_MoleculeReader.cpp
+  io/Sundog_TopFunctions.cpp
   io/Sundog_TopPreprocessor.cpp
   io/Sundog_TopReader.cpp)
-sundog_vectorise(impl/Sundog_BondedSimdKernel.cpp)
+sundog_vectorise(${cpu_kernels})
 target_link_libraries(sundog_bonded PUBLIC Sundog::core)

@@ -9,11 +9,14 @@ struct BondedPlan<Real, Exec>::Engine
     : Impl::BondedEngine<
           Exec, Real,
           std::conditional_t<Impl::runs_on_host<Exec>, Impl::BondedSimdShape<Exec, Real>,
-                             Impl::BondedTeamShape<Exec, Real>>> {};
+                             Impl::BondedTeamShape<Exec, Real>>> {
+  using Engine::BondedEngine::BondedEngine;
+};
 
 template <class Real, class Exec>
-BondedPlan<Real, Exec>::BondedPlan(const Exec& exec, const BondedTopology& topology)
-    : engine_(std::make_unique<Engine>()) {
+BondedPlan<Real, Exec>::BondedPlan(const Exec& exec, const BondedTopology& topology,
+                                   const BondedPlanOptions& options)
+    : engine_(std::make_unique<Engine>(options)) {
   rebuild(exec, topology);
 }
 
@@ -37,14 +40,26 @@ void BondedPlan<Real, Exec>::rebuild(const Exec& exec, const BondedTopology& top
 }
 
 template <class Real, class Exec>
-void BondedPlan<Real, Exec>::add_forces(const Exec& exec, const Field& positions, const Box& box,
-                                        const Field& forces, const BondedOutputs& outputs) {
-  const Impl::Region region("Sundog::BondedPlan::add_forces");
-  engine().add_forces(exec, positions, box, forces, outputs);
+void BondedPlan<Real, Exec>::set_order(const Exec& exec, const Field& rows,
+                                       std::int64_t row_count) {
+  const Impl::Region region("Sundog::BondedPlan::set_order");
+  engine().set_order(exec, rows, row_count);
 }
 
 template <class Real, class Exec>
-BondedResults BondedPlan<Real, Exec>::results(const Exec& exec) const {
+void BondedPlan<Real, Exec>::add_forces(const Exec& exec, const Field& positions, const Box& box,
+                                        const Field& forces, const BondedOptions& options) {
+  const Impl::Region region("Sundog::BondedPlan::add_forces");
+  engine().add_forces(exec, positions, box, forces, options);
+}
+
+template <class Real, class Exec>
+void BondedPlan<Real, Exec>::check(const Exec& exec) {
+  engine().check(exec);
+}
+
+template <class Real, class Exec>
+BondedResults BondedPlan<Real, Exec>::results(const Exec& exec) {
   return engine().results(exec);
 }
 

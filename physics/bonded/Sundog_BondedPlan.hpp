@@ -1,5 +1,7 @@
 #pragma once
 
+#include <Sundog_BondedOptions.hpp>
+#include <Sundog_BondedResults.hpp>
 #include <Sundog_BondedTopology.hpp>
 #include <Sundog_Box.hpp>
 #include <Sundog_Error.hpp>
@@ -7,40 +9,53 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 
 namespace Sundog {
 
-/// What a call computes besides the forces.
-struct BondedOutputs {
-  bool energies_and_virial = false;
+struct BondedPlanOptions {
+  /// Lets calls ask for shift forces, for which the plan keeps the interactions as they were
+  /// listed.
+  bool shift_forces = false;
 };
 
-/// A plan for the bonded forces of a topology. Real is the type of the positions and of the
-/// arithmetic. Results repeat bit for bit from run to run, and for any number of threads.
-/// Calls on one plan must not overlap: use one instance, or order them with an Event.
+/// The fused path: a plan for the bonded forces of a topology. Real is the type of the positions
+/// and of the arithmetic. Results repeat bit for bit from run to run, and for any number of
+/// threads. Calls on one plan must not overlap: use one instance, or order them with an Event.
 template <class Real, class Exec = Kokkos::DefaultExecutionSpace>
 class BondedPlan {
   static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
                 "Sundog::BondedPlan: Real must be float or double");
 
  public:
-  BondedPlan(const Exec& exec, const BondedTopology& topology);
+  BondedPlan(const Exec& exec, const BondedTopology& topology,
+             const BondedPlanOptions& options = {});
   ~BondedPlan();
   BondedPlan(BondedPlan&&) noexcept;
   BondedPlan& operator=(BondedPlan&&) noexcept;
 
-  /// Plans for another topology, keeping the memory. A bad one leaves the plan as it was.
+  /// Plans for another topology, in its own order of atoms, keeping the memory and the options.
+  /// A bad one leaves the plan as it was.
   void rebuild(const Exec& exec, const BondedTopology& topology);
+
+  /// From now on, atom i of the topology is in row rows(i) of the caller's Views. `rows` is a View
+  /// of int, all different and below `row_count`. The work is on the device, but the call waits for
+  /// `exec`, to refuse a bad order.
+  void set_order(const Exec& exec, const Field& rows, std::int64_t row_count);
 
   /// Adds to `forces` (float or double). Both Views are indexed (atom, xyz), in any layout, and may
   /// have more rows and columns than are used. Molecules may be split across the boundary.
   void add_forces(const Exec& exec, const Field& positions, const Box& box, const Field& forces,
-                  const BondedOutputs& outputs = {});
+                  const BondedOptions& options = {});
 
-  /// Waits for `exec`, and returns what the last call with energies_and_virial computed.
-  BondedResults results(const Exec& exec) const;
+  /// Waits for `exec`, and throws what a kernel has found since the last check, such as a FENE
+  /// bond beyond its length.
+  void check(const Exec& exec);
+
+  /// Checks, and returns the sums of the last call that asked for any.
+  BondedResults results(const Exec& exec);
 
  private:
   struct Engine;

@@ -1,43 +1,19 @@
 #include <Sundog_BondedTopology.hpp>
 #include <impl/Sundog_Interactions.hpp>
+#include <impl/Sundog_ParameterChecks.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <impl/Sundog_Text.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <iterator>
-#include <numeric>
 
 namespace Sundog {
 namespace {
 
-struct PotentialFacts {
-  int atoms, parameters;
-  Term term;
-};
-
-const PotentialFacts& facts_of(Potential potential) {
-  static constexpr PotentialFacts table[] = {
-      {2, 2, Term::bond},
-      {3, 2, Term::angle},
-      {3, 4, Term::urey_bradley},
-      {4, 3, Term::proper_dihedral},
-      {4, 6, Term::ryckaert_bellemans},
-      {4, 3, Term::periodic_improper},
-      {4, 2, Term::harmonic_improper},
-      {2, 3, Term::lennard_jones_14},
-  };
-  SUNDOG_IMPL_REQUIRE(std::size_t(potential) < std::size(table), int(potential),
-                      " is not a Sundog::Potential");
-  return table[int(potential)];
-}
-
 void validate_interaction(const Impl::Interaction& interaction, const MoleculeType& molecule,
-                          std::vector<int>& uses) {
+                          std::size_t map_count, std::vector<int>& uses) {
   const auto name = [&] {
-    std::string text =
-        Impl::concatenate("molecule type ", Impl::quote(molecule.name), ", ",
-                          name_of(Impl::term_of(interaction.potential)), " on atoms");
+    std::string text = Impl::concatenate("molecule type ", Impl::quote(molecule.name), ", ",
+                                         name_of(term_of(interaction.potential)), " on atoms");
     for (int a = 0; a < interaction.atom_count; ++a) {
       text += Impl::concatenate(' ', interaction.atoms[a]);
     }
@@ -53,34 +29,34 @@ void validate_interaction(const Impl::Interaction& interaction, const MoleculeTy
                         atom, " is in more than ", BondedTopology::max_interactions_per_atom,
                         " interactions");
   }
-  for (int p = 0; p < parameters_per_interaction(interaction.potential); ++p) {
-    SUNDOG_IMPL_REQUIRE(std::isfinite(interaction.parameters[p]), name(), "parameter ", p, " is ",
-                        interaction.parameters[p]);
-  }
-  if (interaction.potential == Potential::proper_dihedral ||
-      interaction.potential == Potential::periodic_improper) {
-    const double n = interaction.parameters[2];
-    SUNDOG_IMPL_REQUIRE(n == std::trunc(n) && std::abs(n) <= BondedTopology::max_multiplicity,
-                        name(), "the multiplicity ", n, " is not a whole number within +-",
-                        BondedTopology::max_multiplicity);
-  }
+  const std::string fault = Impl::fault_in_parameters(interaction.potential, interaction.parameters,
+                                                      interaction.parameters_b, map_count);
+  SUNDOG_IMPL_REQUIRE(fault.empty(), name(), fault);
 }
 
-void validate_molecule(const MoleculeType& molecule) {
+void validate_molecule(const MoleculeType& molecule, std::size_t map_count) {
   SUNDOG_IMPL_REQUIRE(molecule.atom_count >= 0 && molecule.atom_count <= BondedTopology::max_atoms,
                       "molecule type ", Impl::quote(molecule.name), " has ", molecule.atom_count,
                       " atoms; the limit is ", BondedTopology::max_atoms);
   for (const InteractionList& list : molecule.lists) {
-    const PotentialFacts& facts = facts_of(list.potential);
-    SUNDOG_IMPL_REQUIRE(list.atoms.size() == list.size() * facts.atoms &&
-                            list.parameters.size() == list.size() * facts.parameters,
-                        "molecule type ", Impl::quote(molecule.name), ", ", name_of(facts.term),
-                        ": ", list.atoms.size(), " atoms and ", list.parameters.size(),
-                        " parameters are not rows of ", facts.atoms, " and ", facts.parameters);
+    const int atoms = atoms_per_interaction(list.potential);
+    const int parameters = parameters_per_interaction(list.potential);
+    const auto name = [&] {
+      return Impl::concatenate("molecule type ", Impl::quote(molecule.name), ", ",
+                               name_of(term_of(list.potential)), ": ");
+    };
+    SUNDOG_IMPL_REQUIRE(list.atoms.size() == list.size() * atoms &&
+                            list.parameters.size() == list.size() * parameters,
+                        name(), list.atoms.size(), " atoms and ", list.parameters.size(),
+                        " parameters are not rows of ", atoms, " and ", parameters);
+    SUNDOG_IMPL_REQUIRE(
+        list.parameters_b.empty() || list.parameters_b.size() == list.parameters.size(), name(),
+        "state A has ", list.parameters.size(), " parameters, but state B has ",
+        list.parameters_b.size());
   }
   std::vector<int> uses(molecule.atom_count);
   Impl::for_each_interaction(molecule, [&](const Impl::Interaction& interaction) {
-    validate_interaction(interaction, molecule, uses);
+    validate_interaction(interaction, molecule, map_count, uses);
   });
 }
 
@@ -96,11 +72,12 @@ double sum_over_molecules(const BondedTopology& topology, const CountIn& count_i
 
 template <class Counts>
 double count_interactions(const BondedTopology& topology, const Counts& counts) {
-  return sum_over_molecules(topology, [&](const MoleculeType& molecule) {
+  const auto count_in = [&](const MoleculeType& molecule) {
     std::size_t count = 0;
     for (const InteractionList& list : molecule.lists) count += counts(list) ? list.size() : 0;
-    return count;
-  });
+    return double(count);
+  };
+  return sum_over_molecules(topology, count_in) + count_in(topology.intermolecular);
 }
 
 double count_interactions(const BondedTopology& topology) {
@@ -113,50 +90,55 @@ double count_atoms(const BondedTopology& topology) {
 
 }  // namespace
 
-int atoms_per_interaction(Potential potential) { return facts_of(potential).atoms; }
-int parameters_per_interaction(Potential potential) { return facts_of(potential).parameters; }
-Term Impl::term_of(Potential potential) { return facts_of(potential).term; }
-
-const char* name_of(Term term) {
-  static constexpr const char* names[term_count] = {"Bond",         "Angle",         "U-B",
-                                                    "Proper_Dih",   "Ryckaert-Bell", "Per_Imp_Dih",
-                                                    "Improper_Dih", "LJ-14",         "Coulomb-14"};
-  SUNDOG_IMPL_REQUIRE(std::size_t(term) < std::size(names), int(term), " is not a Sundog::Term");
-  return names[int(term)];
+void InteractionList::add(const int* new_atoms, const double* a, const double* b) {
+  const int count = parameters_per_interaction(potential);
+  if (b == nullptr) b = a;
+  if (!parameters_b.empty() || !std::equal(a, a + count, b)) {
+    if (parameters_b.empty()) parameters_b = parameters;
+    parameters_b.insert(parameters_b.end(), b, b + count);
+  }
+  parameters.insert(parameters.end(), a, a + count);
+  atoms.insert(atoms.end(), new_atoms, new_atoms + atoms_per_interaction(potential));
 }
 
 InteractionList& MoleculeType::list_of(Potential potential) {
   for (InteractionList& list : lists) {
     if (list.potential == potential) return list;
   }
-  return lists.emplace_back(InteractionList{potential, {}, {}});
+  return lists.emplace_back(InteractionList{potential});
 }
 
 void MoleculeType::add(Potential potential, std::initializer_list<int> atoms,
-                       std::initializer_list<double> parameters) {
-  const PotentialFacts& facts = facts_of(potential);
-  SUNDOG_IMPL_REQUIRE(
-      int(atoms.size()) == facts.atoms && int(parameters.size()) == facts.parameters,
-      "Sundog::MoleculeType::add: ", name_of(facts.term), " takes ", facts.atoms, " atoms and ",
-      facts.parameters, " parameters, but got ", atoms.size(), " and ", parameters.size());
-  InteractionList& list = list_of(potential);
-  list.atoms.insert(list.atoms.end(), atoms);
-  list.parameters.insert(list.parameters.end(), parameters);
+                       std::initializer_list<double> parameters,
+                       std::initializer_list<double> parameters_b) {
+  const std::size_t atom_count = atoms_per_interaction(potential);
+  const std::size_t count = parameters_per_interaction(potential);
+  const bool has_b = parameters_b.size() > 0;
+  SUNDOG_IMPL_REQUIRE(atoms.size() == atom_count && parameters.size() == count &&
+                          (!has_b || parameters_b.size() == count),
+                      "Sundog::MoleculeType::add: ", name_of(term_of(potential)), " takes ",
+                      atom_count, " atoms and ", count, " parameters, but got ", atoms.size(),
+                      " and ", parameters.size(), ", with ", parameters_b.size(), " for state B");
+  list_of(potential).add(atoms.begin(), parameters.begin(), has_b ? parameters_b.begin() : nullptr);
 }
 
 void BondedTopology::validate() const {
-  SUNDOG_IMPL_REQUIRE(std::isfinite(coulomb_constant), "the Coulomb constant is ",
-                      coulomb_constant);
+  Impl::validate_shared_parameters(coulomb_constant, correction_maps);
   for (const auto& [type, count] : molecules) {
     SUNDOG_IMPL_REQUIRE(std::size_t(type) < molecule_types.size() && count >= 0,
                         "the topology asks for ", count, " molecules of type ", type, ", and has ",
                         molecule_types.size(), " types");
   }
-  SUNDOG_IMPL_REQUIRE(count_atoms(*this) <= max_atoms, "the topology has ", count_atoms(*this),
-                      " atoms; the limit is ", max_atoms);
+  const double atoms = count_atoms(*this);
+  SUNDOG_IMPL_REQUIRE(atoms <= max_atoms, "the topology has ", atoms, " atoms; the limit is ",
+                      max_atoms);
   SUNDOG_IMPL_REQUIRE(count_interactions(*this) <= max_interactions, "the topology has ",
                       count_interactions(*this), " interactions; the limit is ", max_interactions);
-  for (const MoleculeType& molecule : molecule_types) validate_molecule(molecule);
+  SUNDOG_IMPL_REQUIRE(intermolecular.atom_count <= atoms, "the intermolecular interactions span ",
+                      intermolecular.atom_count, " atoms, but the topology has ", atoms);
+  for (const MoleculeType& molecule : molecule_types)
+    validate_molecule(molecule, correction_maps.size());
+  validate_molecule(intermolecular, correction_maps.size());
 }
 
 std::int64_t BondedTopology::atom_count() const { return std::int64_t(count_atoms(*this)); }
@@ -168,11 +150,7 @@ std::int64_t BondedTopology::interaction_count() const {
 std::int64_t BondedTopology::interaction_count(Term term) const {
   const Term first = term == Term::coulomb_14 ? Term::lennard_jones_14 : term;
   return std::int64_t(count_interactions(
-      *this, [&](const InteractionList& list) { return Impl::term_of(list.potential) == first; }));
-}
-
-double BondedResults::total_energy() const {
-  return std::accumulate(energies.begin(), energies.end(), 0.0);
+      *this, [&](const InteractionList& list) { return term_of(list.potential) == first; }));
 }
 
 }  // namespace Sundog

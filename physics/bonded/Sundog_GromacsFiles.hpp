@@ -9,8 +9,10 @@
 namespace Sundog {
 
 struct TopOptions {
-  std::vector<std::string> include_folders;  ///< searched after the including file's own folder
-  std::vector<std::string> defines;          ///< "NAME" or "NAME=TEXT"
+  /// Searched after the including file's own folder, and before those of the environment variable
+  /// GMXLIB and GROMACS's own, $GMXDATA/top.
+  std::vector<std::string> include_folders;
+  std::vector<std::string> defines;  ///< "NAME" or "NAME=TEXT"
 };
 
 /// Reads a GROMACS topology, in nm, kJ/mol and elementary charges. Errors name the file and the

@@ -1,5 +1,6 @@
 """Runs the sundog command, whose path is in SUNDOG, and measures its errors independently."""
 
+import itertools
 import json
 import math
 import os
@@ -55,10 +56,14 @@ class CommandTest(unittest.TestCase):
         virial = [[float(word) for word in w[1:]] for w in lines if w[0] == "virial"]
         floor = 0.01 * max(abs(energy) for _, energy in terms.values())
         written = self.scratch / "written.txt"
-        for precision, tolerance in TOLERANCES.items():
-            report = self.report(
-                "bonded", top, gro, "--precision", precision, "--forces", written, *options
-            )
+        slopes = [float(w[1]) for w in lines if w[0] == "dvdl"]
+        lambdas = [f"--lambda={w[1]}" for w in lines if w[0] == "lambda"]
+        for precision, path in itertools.product(TOLERANCES, ("fused", "direct")):
+            tolerance = TOLERANCES[precision]
+            choices = ["--precision", precision, "--path", path, "--repeat", 1, *lambdas]
+            report = self.report("bonded", top, gro, *choices, "--forces", written, *options)
+            for dvdl in slopes:
+                self.assertLess(abs(report["dvdl"] - dvdl), tolerance * abs(dvdl))
             self.assertEqual(report["terms"].keys(), terms.keys())
             for name, (count, energy) in terms.items():
                 got = report["terms"][name]

@@ -6,6 +6,7 @@ from command import ROOT, CommandTest
 
 PEPTIDE = ROOT / "examples/inputs/peptide"
 SAMPLER = ROOT / "tests/physics/bonded/sampler"
+RARE = ROOT / "tests/physics/bonded/rare"
 TOP, GRO = PEPTIDE / "topol.top", PEPTIDE / "conf.gro"
 
 
@@ -14,6 +15,16 @@ class BondedCommand(CommandTest):
         for folder in (PEPTIDE, SAMPLER):
             names = ("topol.top", "conf.gro", "reference.txt", "forces.txt")
             self.assert_matches_gromacs(*(folder / name for name in names))
+
+    def test_restraints_and_lambda_match_gromacs(self):
+        files = [RARE / "topol.top", SAMPLER / "conf.gro"]
+        options = ["--restraints", RARE / "restraints.gro", "-D", "MIXED"]
+        reference, forces = RARE / "mixed/reference.txt", RARE / "mixed/forces.txt"
+        self.assert_matches_gromacs(*files, reference, forces, *options)
+        one = self.report("bonded", *files, *options, "--lambda", 0.3, "--expect", reference)
+        many = self.report("bonded", *files, *options, "--lambda", 0.3, "--replicate", 2, 3, 1)
+        self.assertAlmostEqual(many["dvdl"], 6 * one["dvdl"], places=7)
+        self.assertAlmostEqual(many["potential"], 6 * one["potential"], places=7)
 
     def test_replicas_multiply_counts_and_energies(self):
         one = self.report("bonded", TOP, GRO)
@@ -88,8 +99,9 @@ class BondedCommand(CommandTest):
             ("not a GROMACS topology", GRO, TOP),
             ("there are 42 atoms", TOP, SAMPLER / "conf.gro"),
             ("cannot open", TOP, "absent.gro"),
-            ("free-energy", TOP, GRO, "--lambda", 0.5),
-            ("position restraints", TOP, GRO, "--restraints", GRO),
+            ("lambda is nan", TOP, GRO, "--lambda", "nan"),
+            ("give their positions with --restraints", RARE / "topol.top", SAMPLER / "conf.gro"),
+            ("there are 42 atoms", TOP, GRO, "--restraints", SAMPLER / "conf.gro"),
             ("the limit is", TOP, GRO, "--replicate", 999, 999, 999),
             ("--precision", TOP, GRO, "--precision", "half"),
             ("overwrite an input", TOP, GRO, "--expect-forces", forces),

@@ -2,6 +2,7 @@
 
 import lzma
 import os
+import re
 import tarfile
 import unittest
 from pathlib import Path
@@ -26,32 +27,20 @@ class ReferenceData(CommandTest):
                 (target / path.name).write_bytes(path.read_bytes())
         return target
 
-    def test_systems_of_the_eight_potentials_match_gromacs(self):
-        for name, variants in [
-            ("amber99sb_lysozyme", [""]),
-            ("berger_dppc", [""]),
-            ("gaff_hostguest", [""]),
-            ("opls_fkbp", ["", "_FLEXIBLE"]),
-        ]:
+    def test_systems_match_gromacs(self):
+        names = sorted(path.name for path in (DATA / "bonded/systems").iterdir())
+        self.assertEqual(len(names), 8)
+        for name in names:
             folder = self.unpack(f"bonded/systems/{name}")
-            for variant in variants:
+            for reference in folder.glob("reference*.txt"):
+                variant = reference.stem.removeprefix("reference")
                 with self.subTest(name + variant):
-                    results = [folder / f"{kind}{variant}.txt" for kind in ("reference", "forces")]
-                    rest = [folder / "conf.gro", *results]
+                    rest = [folder / "conf.gro", reference, folder / f"forces{variant}.txt"]
                     self.assert_matches_gromacs(folder / f"topol{variant}.top", *rest)
                     if (folder / "raw").exists():
-                        defines = ["-D", variant[1:]] if variant else []
-                        self.assert_matches_gromacs(folder / "raw/topol.top", *rest, *defines)
-
-    def test_other_systems_name_what_they_need(self):
-        for name, cause in [
-            ("charmm27_rnase", "CMAP"),
-            ("gromos54a7_cspa", "G96Bond"),
-            ("martini3_ubq_peg", "CBT_Dih"),
-            ("synthetic_sampler", "Morse"),
-        ]:
-            folder = self.unpack(f"bonded/systems/{name}")
-            self.assert_refused(cause, "bonded", folder / "topol.top", folder / "conf.gro")
+                        defines = re.findall(r"^define (\S+)", reference.read_text(), re.M)
+                        options = [f"-D{define}" for define in defines]
+                        self.assert_matches_gromacs(folder / "raw/topol.top", *rest, *options)
 
     def test_task_lists_match_cp2k_or_name_what_they_need(self):
         paths = [*(DATA / "grid/captures").glob("*.gridwl")]

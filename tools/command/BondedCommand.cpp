@@ -13,8 +13,8 @@ void refuse_to_overwrite_input(const BondedArguments& arguments) {
   const auto ending = std::filesystem::path(arguments.forces).extension();
   SUNDOG_IMPL_REQUIRE(ending != ".itp" && ending != ".top", "--forces ", arguments.forces,
                       " is named like a topology, and might overwrite an input file");
-  for (const std::string& input :
-       {arguments.top, arguments.gro, arguments.expect, arguments.expect_forces}) {
+  for (const std::string& input : {arguments.top, arguments.gro, arguments.restraints,
+                                   arguments.expect, arguments.expect_forces}) {
     std::error_code not_there;
     SUNDOG_IMPL_REQUIRE(!std::filesystem::equivalent(arguments.forces, input, not_there),
                         "--forces ", arguments.forces, " would overwrite an input file");
@@ -30,7 +30,9 @@ void add_results(const BondedTopology& topology, const BondedResults& results, R
     report.json["terms"][name_of(Term(t))] = {{"count", count}, {"energy", results.energies[t]}};
     report.line(name_of(Term(t)), printed("%12lld%22.6f", count, results.energies[t]));
   }
-  report.line("total", printed("%12s%22.6f\n", "", results.total_energy()));
+  report.line("total", printed("%12s%22.6f", "", results.total_energy()));
+  if (results.dvdl != 0) report.line("dV/dlambda", printed("%12s%22.6f", "", results.dvdl));
+  report.text += '\n';
   for (const Vector3& row : results.virial) {
     report.line(&row == results.virial.data() ? "virial (kJ/mol)" : "",
                 printed("%16.4f%16.4f%16.4f", row[0], row[1], row[2]));
@@ -38,7 +40,7 @@ void add_results(const BondedTopology& topology, const BondedResults& results, R
   report.text += '\n';
   report.json["potential"] = results.total_energy();
   report.json["virial"] = results.virial;
-  report.json["dvdl"] = 0.0;  // the reader refuses perturbed terms
+  report.json["dvdl"] = results.dvdl;
   report.json["ranks"] = {
       {{"home_atoms", topology.atom_count()}, {"interactions", topology.interaction_count()}}};
 }
@@ -67,8 +69,9 @@ bool add_checks(const BondedArguments& arguments, const BondedSystem& system,
         printed(": forces %.1e, energies %.1e, virial %.1e", e.forces, e.energies, e.virial));
   };
   add_errors("reference", "error", "against the plain reference", own.errors);
-  if (own.with_rounding)
-    add_errors("with_rounding", "", "with positions' rounding to float", *own.with_rounding);
+  if (arguments.precision == Precision::float32)
+    add_errors("with_rounding", "", "with positions' rounding to float",
+               errors_of(got, reference_of(system)));
   bool passed = own.passed;
   if (expected) {
     const BondedErrors found = errors_of(got, *expected);
@@ -97,8 +100,10 @@ ExitStatus run_bonded(const BondedArguments& arguments, bool json) {
   SUNDOG_IMPL_REQUIRE(launched_rank_count() == 1, "bonded forces on ", launched_rank_count(),
                       " ranks need a domain decomposition, which is not supported yet");
   refuse_to_overwrite_input(arguments);
-  const BondedSystem system = replicate(
-      read_system(arguments.top, arguments.gro, arguments.top_options), arguments.replicate);
+  BondedSystem system = replicate(
+      read_system(arguments.top, arguments.gro, arguments.top_options, arguments.restraints),
+      arguments.replicate);
+  system.options.lambda = arguments.lambda;
   std::optional<ExpectedBonded> expected;
   std::optional<std::vector<Vector3>> expected_forces;
   if (!arguments.expect.empty()) expected = read_expected(arguments.expect);
@@ -107,17 +112,19 @@ ExitStatus run_bonded(const BondedArguments& arguments, bool json) {
   }
 
   const Runtime runtime(Runtime::Mpi::without);
-  const BondedMeasurement measured = measure_bonded(system, arguments.precision, arguments.repeat);
+  const BondedMeasurement measured =
+      measure_bonded(system, arguments.precision, arguments.path, arguments.repeat);
+  if (expected && !expected->has_dvdl) expected->dvdl = measured.results.dvdl;
   if (!arguments.forces.empty()) write_forces(arguments.forces, measured.results.forces);
 
   const char* precision = arguments.precision == Precision::float32 ? "float" : "double";
+  const char* path = arguments.path == BondedPath::direct ? "direct" : "fused";
   Report report;
-  report.json = {{"top", arguments.top},
-                 {"gro", arguments.gro},
-                 {"atoms", system.positions.size()},
-                 {"precision", precision}};
+  report.json = {
+      {"top", arguments.top},   {"gro", arguments.gro}, {"atoms", system.positions.size()},
+      {"precision", precision}, {"path", path},         {"lambda", arguments.lambda}};
   report.line("system", system.positions.size(), " atoms, ", system.topology.interaction_count(),
-              " interactions, in ", precision);
+              " interactions, in ", precision, " on the ", path, " path");
   report.add_back_end();
   add_results(system.topology, measured.results, report);
   add_times(measured, report);

@@ -19,7 +19,9 @@ struct HaloArguments {
 };
 
 struct BondedArguments {
-  std::string top, gro;
+  std::string top, gro, restraints;
+  double lambda = 0;
+  BondedPath path = BondedPath::fused;
   TopOptions top_options;
   Precision precision = Precision::float64;
   std::array<int, 3> replicate = {1, 1, 1};

@@ -1,5 +1,4 @@
 #include <command/Commands.hpp>
-#include <impl/Sundog_Require.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -152,17 +151,22 @@ class CommandLine {
         ->option_text("FILE");
     bonded.add_option("--expect-forces", bonded_.expect_forces, "Compare the forces with these")
         ->option_text("FILE");
-    add_unsupported(bonded, "--lambda", "free-energy interpolation");
-    add_unsupported(bonded, "--restraints", "position restraints");
+    bonded.add_option("--lambda", bonded_.lambda, "Between the states A (0) and B (1)")
+        ->option_text("L");
+    bonded
+        .add_option("--restraints", bonded_.restraints,
+                    "The positions that atoms are restrained to")
+        ->option_text("GRO");
+    bonded
+        .add_option_function<std::string>(
+            "--path",
+            [&](const std::string& name) {
+              bonded_.path = name == "direct" ? BondedPath::direct : BondedPath::fused;
+            },
+            "Planned ahead, or straight from lists (default fused)")
+        ->check(CLI::IsMember({"fused", "direct"}));
     add_repeat(bonded, bonded_.repeat);
     bonded.callback([&] { action_ = [&] { return run_bonded(bonded_, json_); }; });
-  }
-
-  static void add_unsupported(CLI::App& command, const char* name, const char* feature) {
-    const auto refuse = [=](const std::string&) {
-      Impl::fail(name, " needs ", feature, ", which is not supported yet");
-    };
-    command.add_option_function<std::string>(name, refuse)->group("");
   }
 
   void add_grid() {

@@ -70,11 +70,13 @@ BondedErrors errors_of(const BondedReference& got, const BondedReference& expect
                       rms_error(rows_of(got.virial), rows_of(expected.virial)), 0};
   double largest = 0;
   for (const double energy : expected.energies) largest = std::max(largest, std::abs(energy));
-  for (int term = 0; term < term_count; ++term) {
-    const double error = ratio(std::abs(got.energies[term] - expected.energies[term]),
-                               std::max(std::abs(expected.energies[term]), 0.01 * largest));
+  const auto compare = [&](double value, double right) {
+    const double error = ratio(std::abs(value - right), std::max(std::abs(right), 0.01 * largest));
     if (std::isnan(error) || error > errors.energies) errors.energies = error;
-  }
+  };
+  for (int term = 0; term < term_count; ++term)
+    compare(got.energies[term], expected.energies[term]);
+  compare(got.dvdl, expected.dvdl);
   return errors;
 }
 
@@ -82,15 +84,13 @@ SelfCheck check_against_reference(BondedSystem system, Precision precision,
                                   const BondedReference& got) {
   const bool single = precision == Precision::float32;
   const auto for_each_coordinate = [&](const auto& change) {
-    for (Vector3& x : system.positions) std::for_each(x.begin(), x.end(), change);
+    for (auto* points : {&system.positions, &system.options.restraint_positions}) {
+      for (Vector3& x : *points) std::for_each(x.begin(), x.end(), change);
+    }
   };
   SelfCheck check;
-  if (single) {
-    check.with_rounding =
-        errors_of(got, reference_bonded_forces(system.topology, system.positions, system.box));
-    for_each_coordinate([](double& x) { x = float(x); });
-  }
-  const auto reference = reference_bonded_forces(system.topology, system.positions, system.box);
+  if (single) for_each_coordinate([](double& x) { x = float(x); });
+  const auto reference = reference_of(system);
   check.errors = errors_of(got, reference);
   const double tolerance = bonded_tolerance(precision);
   check.passed = check.errors.within(tolerance);
@@ -101,8 +101,7 @@ SelfCheck check_against_reference(BondedSystem system, Precision precision,
   std::minstd_rand random(1);
   std::uniform_real_distribution<double> ulps(-8, 8);
   for_each_coordinate([&](double& x) { x += ulps(random) * ulp * std::max(1.0, std::abs(x)); });
-  const BondedErrors noise =
-      errors_of(reference_bonded_forces(system.topology, system.positions, system.box), reference);
+  const BondedErrors noise = errors_of(reference_of(system), reference);
   check.passed = check.errors.within(
       {tolerance + noise.forces, tolerance + noise.virial, tolerance + noise.energies});
   return check;
@@ -117,7 +116,11 @@ ExpectedBonded read_expected(const std::string& path) {
           read_term(words, where, expected);
         } else if (words[0] == "virial" && rows < 3) {
           expected.virial[rows++] = read_vector(words, 1, where);
-        } else if (words[0] != "atoms" && words[0] != "potential" && words[0] != "define") {
+        } else if (words[0] == "dvdl" && words.size() == 2) {
+          expected.dvdl = where.real(words[1], "dV/dlambda");
+          expected.has_dvdl = true;
+        } else if (words[0] != "atoms" && words[0] != "potential" && words[0] != "define" &&
+                   words[0] != "lambda") {
           where.fail("a line that starts with ", Impl::quote(words[0]), " is not expected here");
         }
       });

@@ -5,13 +5,13 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
 namespace Sundog::Tools {
 
 enum class Precision { float32, float64 };
+enum class BondedPath { fused, direct };
 
 constexpr double bonded_tolerance(Precision precision) {
   return precision == Precision::float32 ? 3e-4 : 1e-6;
@@ -26,6 +26,7 @@ struct BondedErrors {
   double virial = 0;
 
   /// The worst term's difference, over the larger of its own size and 1% of the largest term.
+  /// dV/dlambda counts as a term.
   double energies = 0;
 
   bool within(const BondedErrors& bounds) const {
@@ -39,7 +40,6 @@ BondedErrors errors_of(const BondedReference& got, const BondedReference& expect
 
 struct SelfCheck {
   BondedErrors errors;
-  std::optional<BondedErrors> with_rounding;  // in float: against the positions as they were given
   bool passed = false;
 };
 
@@ -51,9 +51,10 @@ SelfCheck check_against_reference(BondedSystem system, Precision precision,
 /// Results that GROMACS gave.
 struct ExpectedBonded : BondedReference {
   std::map<std::string, std::int64_t> counts;  // by the name of the term
+  bool has_dvdl = false;
 };
 
-/// Reads `term NAME COUNT ENERGY` lines and three `virial` rows.
+/// Reads `term NAME COUNT ENERGY` lines, three `virial` rows and perhaps `dvdl`.
 ExpectedBonded read_expected(const std::string& path);
 
 /// The number of interactions of each term that has any.

@@ -4,6 +4,9 @@
 #include <support/Machine.hpp>
 
 #include <algorithm>
+#include <map>
+#include <numeric>
+#include <random>
 #include <utility>
 
 namespace Sundog::Tools {
@@ -58,16 +61,102 @@ std::vector<Vector3> whole_positions(const BondedSystem& system) {
   return positions;
 }
 
+std::vector<Vector3> images_beside(std::vector<Vector3> points,
+                                   const std::vector<Vector3>& positions, const Box& box) {
+  for (std::size_t atom = 0; atom < points.size(); ++atom) {
+    const Vector3& x = positions[atom];
+    const Vector3 d =
+        box.nearest_image({points[atom][0] - x[0], points[atom][1] - x[1], points[atom][2] - x[2]});
+    points[atom] = {x[0] + d[0], x[1] + d[1], x[2] + d[2]};
+  }
+  return points;
+}
+
 }  // namespace
 
-BondedSystem read_system(const std::string& top, const std::string& gro,
-                         const TopOptions& options) {
-  BondedTopology topology = read_top(top, options);
-  GroFrame frame = read_gro(gro);
-  SUNDOG_IMPL_REQUIRE(std::int64_t(frame.positions.size()) == topology.atom_count(), gro,
-                      ":2: there are ", frame.positions.size(), " atoms, but ", top, " has ",
-                      topology.atom_count());
-  return {std::move(topology), std::move(frame.positions), frame.box};
+BondedSystem read_system(const std::string& top, const std::string& gro, const TopOptions& options,
+                         const std::string& restraints) {
+  BondedSystem system = {read_top(top, options), {}, {}};
+  const auto read_frame = [&](const std::string& path) {
+    GroFrame frame = read_gro(path);
+    SUNDOG_IMPL_REQUIRE(std::int64_t(frame.positions.size()) == system.topology.atom_count(), path,
+                        ":2: there are ", frame.positions.size(), " atoms, but ", top, " has ",
+                        system.topology.atom_count());
+    return frame;
+  };
+  GroFrame frame = read_frame(gro);
+  system.positions = std::move(frame.positions);
+  system.box = frame.box;
+  if (!restraints.empty()) system.options.restraint_positions = read_frame(restraints).positions;
+  SUNDOG_IMPL_REQUIRE(
+      !restraints.empty() || system.topology.interaction_count(Term::position_restraint) == 0, top,
+      " has position restraints; give their positions with --restraints GRO");
+  return system;
+}
+
+BondedTopology flattened(const BondedTopology& topology) {
+  MoleculeType all{"all", int(topology.atom_count())};
+  Impl::for_each_interaction(topology, [&](const Impl::Interaction& term, int first_atom) {
+    int atoms[Impl::max_interaction_atoms];
+    for (int a = 0; a < term.atom_count; ++a) atoms[a] = first_atom + term.atoms[a];
+    all.list_of(term.potential).add(atoms, term.parameters, term.parameters_b);
+  });
+  return {{std::move(all)}, {{0, 1}}, topology.coulomb_constant, topology.correction_maps};
+}
+
+BondedSystem scrambled(const BondedSystem& system, unsigned seed) {
+  std::mt19937 random(seed);
+  std::vector<int> places(system.positions.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::shuffle(places.begin(), places.end(), random);
+  const auto move = [&](const std::vector<Vector3>& from) {
+    std::vector<Vector3> to(from.size());
+    for (std::size_t atom = 0; atom < from.size(); ++atom) to[places[atom]] = from[atom];
+    return to;
+  };
+  BondedSystem mixed = {flattened(system.topology),
+                        move(system.positions),
+                        system.box,
+                        {system.options.lambda, move(system.options.restraint_positions)}};
+  for (InteractionList& list : mixed.topology.molecule_types[0].lists) {
+    for (int& atom : list.atoms) atom = places[atom];
+    std::vector<Impl::Interaction> terms;
+    Impl::for_each_interaction(list, [&](const Impl::Interaction& term) { terms.push_back(term); });
+    std::shuffle(terms.begin(), terms.end(), random);
+    InteractionList shuffled{list.potential};
+    for (const Impl::Interaction& term : terms)
+      shuffled.add(term.atoms, term.parameters, term.parameters_b);
+    list = std::move(shuffled);
+  }
+  return mixed;
+}
+
+TypedLists typed_lists(const BondedTopology& topology) {
+  struct Kind {
+    InteractionList types;
+    std::map<std::vector<double>, int> known;
+    std::vector<int> list;
+  };
+  std::map<Potential, Kind> kinds;
+  std::vector<double> key;
+  Impl::for_each_interaction(topology, [&](const Impl::Interaction& term, int first_atom) {
+    Kind& kind = kinds[term.potential];
+    kind.types.potential = term.potential;
+    const int count = parameters_per_interaction(term.potential);
+    key.assign(term.parameters, term.parameters + count);
+    if (term.parameters_b != nullptr)
+      key.insert(key.end(), term.parameters_b, term.parameters_b + count);
+    const auto [type, is_new] = kind.known.try_emplace(key, int(kind.known.size()));
+    if (is_new) kind.types.add(term.atoms, term.parameters, term.parameters_b);
+    for (int a = 0; a < term.atom_count; ++a) kind.list.push_back(first_atom + term.atoms[a]);
+    kind.list.push_back(type->second);
+  });
+  TypedLists typed = {{{}, topology.coulomb_constant, topology.correction_maps}, {}};
+  for (auto& [potential, kind] : kinds) {
+    typed.types.tables.push_back({potential, kind.types.parameters, kind.types.parameters_b});
+    typed.lists.push_back(std::move(kind.list));
+  }
+  return typed;
 }
 
 BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& copies) {
@@ -81,7 +170,11 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
   constexpr double bytes_per_atom = 400;  // the plan, and several copies of positions and forces
   require_memory(atoms * bytes_per_atom, what);
 
-  BondedSystem larger = {system.topology, {}, system.box};
+  if (!system.topology.intermolecular.lists.empty())
+    return replicate({flattened(system.topology), system.positions, system.box, system.options},
+                     copies);
+
+  BondedSystem larger = {system.topology, {}, system.box, {system.options.lambda}};
   larger.topology.molecules.clear();
   for (int axis = 0; axis < 3; ++axis) {
     SUNDOG_IMPL_REQUIRE(copies[axis] == 1 || system.box.periodic[axis], what, " needs a box along ",
@@ -89,16 +182,20 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
     for (double& entry : larger.box.vectors[axis]) entry *= copies[axis];
   }
   const std::vector<Vector3> whole = whole_positions(system);
+  const std::vector<Vector3> anchors =
+      images_beside(system.options.restraint_positions, whole, system.box);
   const auto& molecules = system.topology.molecules;
   for (int copy = 0; copy < int(count); ++copy) {
     const int place[3] = {copy / copies[2] / copies[1], copy / copies[2] % copies[1],
                           copy % copies[2]};
-    for (Vector3 x : whole) {
-      for (int axis = 0; axis < 3; ++axis) {
-        for (int c = 0; c < 3; ++c) x[c] += place[axis] * system.box.vectors[axis][c];
+    const auto append = [&](const std::vector<Vector3>& from, std::vector<Vector3>& to) {
+      for (Vector3 x : from) {
+        for (int i = 0; i < 9; ++i) x[i % 3] += place[i / 3] * system.box.vectors[i / 3][i % 3];
+        to.push_back(x);
       }
-      larger.positions.push_back(x);
-    }
+    };
+    append(whole, larger.positions);
+    append(anchors, larger.options.restraint_positions);
     larger.topology.molecules.insert(larger.topology.molecules.end(), molecules.begin(),
                                      molecules.end());
   }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <Sundog_BondedReference.hpp>
 #include <Sundog_BondedTopology.hpp>
 #include <Sundog_Box.hpp>
 #include <Sundog_GromacsFiles.hpp>
+#include <Sundog_InteractionTypes.hpp>
 
 #include <array>
 #include <string>
@@ -14,11 +16,30 @@ struct BondedSystem {
   BondedTopology topology;
   std::vector<Vector3> positions;
   Box box;
+  BondedReferenceOptions options = {};
 };
 
-/// Throws if the two files disagree on the number of atoms.
+/// Throws if the files disagree on the number of atoms, or if position restraints have no file.
 BondedSystem read_system(const std::string& top, const std::string& gro,
-                         const TopOptions& options = {});
+                         const TopOptions& options = {}, const std::string& restraints = {});
+
+inline BondedReference reference_of(const BondedSystem& system) {
+  return reference_bonded_forces(system.topology, system.positions, system.box, system.options);
+}
+
+/// The same interactions in a single molecule.
+BondedTopology flattened(const BondedTopology& topology);
+
+/// The same system as a single molecule, with its atoms and its interactions in random order.
+BondedSystem scrambled(const BondedSystem& system, unsigned seed);
+
+/// A topology as the direct path takes it.
+struct TypedLists {
+  InteractionTypes types;
+  std::vector<std::vector<int>> lists;  // for each table: [interaction][its atoms, and its type]
+};
+
+TypedLists typed_lists(const BondedTopology& topology);
 
 /// Copies of the system side by side, each with all its atoms in turn, as `gmx genconf` orders
 /// them. Molecules are made whole first, because a bond across a face would no longer find its

@@ -16,16 +16,15 @@
 namespace Sundog::Tools {
 namespace {
 
-template <class Real>
-BondedMeasurement measure_bonded_in(const BondedSystem& system, int repeat) {
-  BondedRunner<Real> runner(system);
+template <class Runner>
+BondedMeasurement measure_bonded_with(Runner runner, int repeat) {
   BondedMeasurement measured;
-  measured.plan_seconds = runner.time_rebuild(system.topology);
+  measured.plan_seconds = runner.time_rebuild();
   measured.results = runner.evaluate();
   measured.forces_energy_virial_seconds =
-      least_of(repeat, [&] { return runner.time_forces({true}); });
-  measured.results.forces = runner.evaluate({false}).forces;  // so that both kernels are checked
-  measured.forces_seconds = least_of(repeat, [&] { return runner.time_forces({false}); });
+      least_of(repeat, [&] { return runner.time_forces({{true}}); });
+  measured.results.forces = runner.evaluate({}).forces;  // so that both kernels are checked
+  measured.forces_seconds = least_of(repeat, [&] { return runner.time_forces({}); });
   return measured;
 }
 
@@ -75,9 +74,11 @@ HaloMeasurement measure_halo(const ParticleProblem& /*problem*/, int repeat) {
 }
 #endif
 
-BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, int repeat) {
-  return precision == Precision::float32 ? measure_bonded_in<float>(system, repeat)
-                                         : measure_bonded_in<double>(system, repeat);
+BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, BondedPath path,
+                                 int repeat) {
+  return with_bonded_runner(system, precision, path, [&](auto runner) {
+    return measure_bonded_with(std::move(runner), repeat);
+  });
 }
 
 std::vector<GridError> errors_on_sample(const GridRecording& file, const GridCall& call) {

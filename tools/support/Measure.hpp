@@ -63,7 +63,8 @@ struct BondedMeasurement {
   double plan_seconds = 0, forces_seconds = 0, forces_energy_virial_seconds = 0;
 };
 
-BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, int repeat);
+BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, BondedPath path,
+                                 int repeat);
 
 struct GridMeasurement {
   struct Call {

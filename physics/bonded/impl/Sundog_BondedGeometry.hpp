@@ -2,8 +2,11 @@
 
 // Geometry without branches or trigonometric calls. T is Real, or a vector of Real.
 
-#include <impl/Sundog_BondedArguments.hpp>
-#include <impl/Sundog_Vec.hpp>
+#include <Sundog_Vec.hpp>
+#include <impl/Sundog_BondedCall.hpp>
+#include <impl/Sundog_Math.hpp>
+
+#include <type_traits>
 
 #ifdef SUNDOG_IMPL_WITHOUT_KOKKOS
 #include <impl/Sundog_Simd.hpp>
@@ -21,6 +24,30 @@ struct Geometry {
   static constexpr Real least_sine2 = single ? 1e-12 : epsilon;
 
   SUNDOG_IMPL_INLINE static T constant(Real value) { return T{} + value; }
+
+  template <class Mask>
+  SUNDOG_IMPL_INLINE static bool any(Mask holds) {
+    if constexpr (std::is_same_v<T, Real>) {
+      return holds;
+    } else {
+      auto bits = holds[0];
+      SUNDOG_IMPL_UNROLLED(lane, int(sizeof(T) / sizeof(Real))) {
+        bits |= holds[lane];
+      }
+      return bits != 0;
+    }
+  }
+
+  /// For the rare potentials that need a library call.
+  template <class Function>
+  SUNDOG_IMPL_INLINE static T each(T x, const Function& function) {
+    if constexpr (std::is_same_v<T, Real>) {
+      x = function(x);
+    } else {
+      for (int lane = 0; lane < int(sizeof(T) / sizeof(Real)); ++lane) x[lane] = function(x[lane]);
+    }
+    return x;
+  }
 
   /// 1/sqrt(square), or 0 if that is at most `least`. This silences empty slots and degenerate
   /// geometry alike.
@@ -86,25 +113,91 @@ struct Geometry {
     }
     return cosine < 0 ? Real(pi) - acute : acute;
   }
+
+  /// The same in [-pi, pi).
+  SUNDOG_IMPL_INLINE static T signed_angle_from(T sine, T cosine) {
+    const T size = angle_from(sine < 0 ? -sine : sine, cosine);
+    return sine > 0 ? size : -size;
+  }
 };
 
-/// The energies and the virial of one record.
+/// For a force on an atom at `r` from the atom that takes the reaction.
+template <class T>
+SUNDOG_IMPL_INLINE void add_virial(T* virial, const Vec<T>& r, const Vec<T>& f) {
+  virial[0] += r.x * f.x;
+  virial[1] += r.y * f.y;
+  virial[2] += r.z * f.z;
+  virial[3] += r.x * f.y;
+  virial[4] += r.x * f.z;
+  virial[5] += r.y * f.z;
+}
+
+/// An angle between two arms from one atom. With an arm of no length it is zero.
 template <class Real, class T>
-struct RecordSums {
-  T at[sum_count] = {};
+struct Bend {
+  using G = Geometry<Real, T>;
 
-  SUNDOG_IMPL_INLINE T& operator[](Term term) { return at[int(term)]; }
+  T cosine, sine, inverse_sine;
+  Vec<T> by_first, by_second;  // the gradients of the cosine
 
-  /// For a force on an atom at `r` from the atom that takes the reaction.
-  SUNDOG_IMPL_INLINE void add_virial(const Vec<T>& r, const Vec<T>& f) {
-    T* virial = at + first_virial_sum;  // times -1/2 when the tiles are added up
-    virial[0] += r.x * f.x;
-    virial[1] += r.y * f.y;
-    virial[2] += r.z * f.z;
-    virial[3] += r.x * f.y;
-    virial[4] += r.x * f.z;
-    virial[5] += r.y * f.z;
+  SUNDOG_IMPL_INLINE Bend(const Vec<T>& first, const Vec<T>& second) {
+    const T inverse_first = G::inverse_length(first);
+    const T inverse_second = G::inverse_length(second);
+    const Vec<T> u = inverse_first * first;
+    const Vec<T> v = inverse_second * second;
+    const T product = dot(u, v);
+    const Vec<T> across = v - product * u;
+    const auto has_arms = inverse_first * inverse_second > 0;
+    const T sine2 = has_arms ? dot(across, across) : T{};
+    inverse_sine = G::inverse_root(sine2, G::least_sine2);
+    sine = sine2 * inverse_sine;
+    cosine = has_arms ? product : product + 1;
+    by_first = (inverse_sine > 0 ? inverse_first : T{}) * across;
+    by_second = (inverse_sine > 0 ? inverse_second : T{}) * (u - product * v);
   }
+};
+
+/// The dihedral of four atoms. With three of them in line it is zero.
+template <class Real, class T>
+class Twist {
+  using G = Geometry<Real, T>;
+
+ public:
+  T cosine, sine;
+
+  SUNDOG_IMPL_INLINE explicit Twist(const Vec<T>* r) {
+    const Vec<T> near = r[0] - r[1];
+    const Vec<T> axle = r[2] - r[1];
+    const Vec<T> far = r[3] - r[2];
+    const T inverse_axle = G::inverse_length(axle);
+    const Vec<T> axis = inverse_axle * axle;
+    const Vec<T> m = cross(near, axis);
+    const Vec<T> n = cross(far, axis);
+    const T inverse_m = G::inverse_normal(m);
+    const T inverse_n = G::inverse_normal(n);
+    const T inverse_mn = inverse_m * inverse_n;
+    cosine = dot(m, n) * inverse_mn + (inverse_mn > 0 ? T{} : G::constant(1));
+    sine = dot(near, n) * inverse_mn;
+    by_first_ = (inverse_mn > 0 ? inverse_m * inverse_m : T{}) * m;
+    by_last_ = (inverse_mn > 0 ? -inverse_n * inverse_n : T{}) * n;
+    near_along_ = dot(near, axis) * inverse_axle;
+    far_along_ = dot(far, axis) * inverse_axle;
+  }
+
+  /// Adds the forces of an energy that has this slope by the dihedral.
+  SUNDOG_IMPL_INLINE void push(T slope, Vec<T>* f) const {
+    const Vec<T> first = -slope * by_first_;
+    const Vec<T> last = -slope * by_last_;
+    const Vec<T> shear = near_along_ * first + far_along_ * last;
+    f[0] += first;
+    f[1] += shear - first;
+    f[2] -= shear + last;
+    f[3] += last;
+  }
+
+ private:
+  Vec<T> by_first_, by_last_;
+  T near_along_, far_along_;
 };
 
 }  // namespace Sundog::Impl

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <impl/Sundog_BondedArguments.hpp>
+#include <impl/Sundog_LaneSums.hpp>
 #include <impl/Sundog_LaneTeam.hpp>
-#include <impl/Sundog_RecordForces.hpp>
+#include <impl/Sundog_NodeForces.hpp>
+#include <impl/Sundog_ScalarSite.hpp>
+#include <impl/Sundog_TileArguments.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -13,28 +15,32 @@ namespace Sundog::Impl {
 template <class Real>
 inline constexpr int team_tile_width = sizeof(Real) == 4 ? 128 : 64;
 
-/// The GPU shape: a team for each tile, with a node and a torsion in each lane. Every force has a
-/// scratch slot of its own, so there are no atomics in scratch.
-template <class Exec, class Real, bool WithSums, bool WithUreyBradley>
+/// The GPU shape: a team for each tile, with a node and some loose records in each lane. Every
+/// force has a scratch slot of its own, so there are no atomics in scratch.
+template <class Exec, class Real, bool WithSums, bool General>
 class BondedTeamKernel {
   static constexpr int width = team_tile_width<Real>;
   static constexpr int tile_atoms = tile_atoms_per_lane * width;
-  static constexpr int group_lanes = 16;  // the sums are added in groups of lanes first
-  static constexpr int groups = width / group_lanes;
-  static_assert(sum_count <= group_lanes);
+  static constexpr int sums_in_use = General ? sum_count : common_sum_count;
 
   struct Scratch {
-    Quad<Real> positions[tile_atoms];
+    Quad<Real> positions[tile_atoms];                  // and charges
     Shorts<tile_atoms_per_lane> slot_ends[1 + width];  // the first entry is where atom 0 starts
     Real slots[tile_slots_per_lane * width][3];
     int atoms[tile_atoms];
-    Real lane_sums[WithSums ? sum_count : 1][WithSums ? width + groups : 1];
-    Real group_sums[sum_count * groups];
+    LaneSums<Real, WithSums ? sums_in_use : 1, width> sums;
+
+    SUNDOG_IMPL_INLINE void set_slot(int slot, const Vec<Real>& force) {
+      if (slot == no_force_slot) return;
+      slots[slot][0] = force.x;
+      slots[slot][1] = force.y;
+      slots[slot][2] = force.z;
+    }
   };
   using Team = LaneTeam<Exec, width, Scratch>;
 
  public:
-  static void launch(const Exec& exec, const BondedArguments<Real>& arguments, int first_tile,
+  static void launch(const Exec& exec, const TileArguments<Real>& arguments, int first_tile,
                      int end_tile) {
     Kokkos::parallel_for("Sundog::BondedPlan::tiles",
                          Team::template policy<4>(exec, end_tile - first_tile),
@@ -46,46 +52,100 @@ class BondedTeamKernel {
     Scratch& scratch = team.scratch();
     const int tile = first_tile_ + team.index();
     const TileCounts counts = in_.counts[tile];
-    typename Team::template PerLane<LaneRecord<Node>> node;
-    typename Team::template PerLane<LaneRecord<Torsion>> torsion;
+    const LooseRecord* loose = in_.loose + counts.first_loose;
+    typename Team::template PerLane<LaneNode> node;
+    typename Team::template PerLane<LooseRecord> first_loose;
 
-    // Torsions fill the lanes from the far end, where nodes run out first.
+    // Loose records fill the lanes from the far end, where nodes run out first.
     team.step([&](int lane) {
-      const std::size_t first = std::size_t(tile) * width;
-      node[lane].load(in_.nodes, first + lane);
-      if (width - 1 - lane < counts.torsions) {
-        torsion[lane].load(in_.torsions, first + width - 1 - lane);
-      }
-      load_atoms(scratch, tile, lane);
+      const std::size_t index = std::size_t(tile) * width + lane;
+      node[lane] = {in_.node_atoms[index], in_.node_slots[index], in_.node_tags[index]};
+      load_atoms(scratch, tile, lane, [&] {
+        if (width - 1 - lane < counts.loose) first_loose[lane] = loose[width - 1 - lane];
+      });
     });
     team.step([&](int lane) {
-      RecordSums<Real, Real> sums;
-      if (lane < counts.nodes) evaluate(scratch, in_.nodes, node[lane], sums);
-      if (width - 1 - lane < counts.torsions) evaluate(scratch, in_.torsions, torsion[lane], sums);
+      NodeSums<Real> sums;
+      if (lane < counts.nodes) evaluate_node(scratch, node[lane], sums);
       if constexpr (WithSums) {
-        SUNDOG_IMPL_UNROLLED(s, sum_count) {
-          scratch.lane_sums[s][lane] = sums.at[s];
+        const bool counted = (node[lane].tag.flags >> Node::is_counted & 1) != 0;
+        SUNDOG_IMPL_UNROLLED(s, sums_in_use) {
+          scratch.sums(s, lane) =
+              s < common_sum_count && counted ? sums.at[s % common_sum_count] : 0;
+        }
+      }
+      SUNDOG_IMPL_NO_UNROLL
+      for (int r = width - 1 - lane; r < counts.loose; r += width) {
+        const LooseRecord record = first_loose[lane];
+        if (r + width < counts.loose) first_loose[lane] = loose[r + width];
+        Site site{{in_.call, in_.call.rows + record.row}, scratch, record, lane};
+        InteractionForces<Site> forces(site, record.form);
+        if constexpr (General) {
+          forces.evaluate();
+        } else {
+          forces.evaluate_torsion();
         }
       }
     });
     team.last_step([&](int lane) { add_to_caller(scratch, counts.owned_atoms, lane); });
-    if constexpr (WithSums) write_sums(team, tile);
+    if constexpr (WithSums) {
+      scratch.sums.add_up(team, [&](int sum, Real total) {
+        in_.tile_sums[std::size_t(sum) * in_.tile_count + tile] = total;
+      });
+    }
   }
 
  private:
-  BondedTeamKernel(const BondedArguments<Real>& arguments, int first_tile)
+  BondedTeamKernel(const TileArguments<Real>& arguments, int first_tile)
       : in_(arguments), first_tile_(first_tile) {}
 
-  template <class Kind>
-  struct LaneRecord {
-    Shorts<Kind::atoms> atoms, force_slots;
-    RecordTag tag;
+  struct LaneNode {
+    Shorts<Node::atoms> atoms, force_slots;
+    NodeTag tag;
+  };
 
-    template <class Arrays>
-    SUNDOG_IMPL_INLINE void load(const Arrays& from, std::size_t index) {
-      atoms = from.atoms[index];
-      force_slots = from.force_slots[index];
-      tag = from.tags[index];
+  struct Site : ScalarSite<Site, Real> {
+    static constexpr bool with_sums = WithSums;
+
+    Scratch& scratch;
+    const LooseRecord& record;
+    int lane;
+
+    SUNDOG_IMPL_INLINE int row_of(int a) const { return scratch.atoms[record.atoms[a]]; }
+
+    template <int N>
+    SUNDOG_IMPL_INLINE bool load(Vec<Real> (&x)[N]) const {
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        const Quad<Real> position = scratch.positions[record.atoms[a]];
+        x[a] = {position.at[0], position.at[1], position.at[2]};
+      }
+      return true;
+    }
+
+    template <int N>
+    SUNDOG_IMPL_INLINE void store(const Vec<Real> (&)[N], const Vec<Real> (&)[N],
+                                  const Vec<Real> (&f)[N],
+                                  const InteractionSums<Real>& sums) const {
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        scratch.set_slot(record.force_slots[a], f[a]);
+      }
+      if constexpr (WithSums) {
+        if (record.is_counted()) add_sums<N>(sums);
+      }
+    }
+
+    template <int N>
+    SUNDOG_IMPL_INLINE void add_sums(const InteractionSums<Real>& sums) const {
+      SUNDOG_IMPL_UNROLLED(s, virial_sums) {
+        add_to_sum(s, sums.virial[s]);
+      }
+      add_to_sum(sum_of(record.form.term), sums.energy);
+      if (General) add_to_sum(dvdl_sum, sums.dvdl);
+      if (N < 4) add_to_sum(sum_of(record.form.second_term), sums.second_energy);
+    }
+
+    SUNDOG_IMPL_INLINE void add_to_sum(int sum, Real value) const {
+      scratch.sums(sum, lane) += value;
     }
   };
 
@@ -109,8 +169,14 @@ class BondedTeamKernel {
     SUNDOG_IMPL_INLINE bool flag(int bit) const { return (flags >> bit & 1) != 0; }
   };
 
+  SUNDOG_IMPL_INLINE static void touch(const void* address) {
+    [[maybe_unused]] const int value = *static_cast<const volatile int*>(address);
+  }
+
   /// All loads are started before the first is used.
-  SUNDOG_IMPL_INLINE void load_atoms(Scratch& scratch, int tile, int lane) const {
+  template <class Meanwhile>
+  SUNDOG_IMPL_INLINE void load_atoms(Scratch& scratch, int tile, int lane,
+                                     const Meanwhile& meanwhile) const {
     using SlotEnds = Shorts<tile_atoms_per_lane>;
     const std::size_t first = std::size_t(tile) * tile_atoms;
     int atoms[tile_atoms_per_lane];
@@ -118,10 +184,34 @@ class BondedTeamKernel {
       atoms[k] = in_.atoms[first + k * width + lane];
     }
     const SlotEnds ends = reinterpret_cast<const SlotEnds*>(in_.slot_ends + first)[lane];
+    if (in_.experiment & 1) {
+      const int quad = (tile * width + lane) * 2;
+      if (tile < 528 && quad < in_.node_row_count * (Node::row_length / 4))
+        touch(in_.node_rows + quad);
+      if (tile == 0 && lane * 2 < in_.loose_quads) touch(in_.call.rows + lane * 2);
+    }
+    if ((in_.experiment & 4) && tile + 528 < in_.tile_count) {
+      const std::size_t ahead = tile + 528;
+      const char* p = lane < 32   ? (const char*)(in_.atoms + ahead * tile_atoms) + lane * 64
+                      : lane < 64 ? (const char*)(in_.node_atoms + ahead * width) + (lane - 32) * 64
+                      : lane < 96 ? (const char*)(in_.node_slots + ahead * width) + (lane - 64) * 64
+                      : lane < 112 ? (const char*)(in_.node_tags + ahead * width) + (lane - 96) * 64
+                      : lane < 127
+                          ? (const char*)(in_.slot_ends + ahead * tile_atoms) + (lane - 112) * 64
+                          : (const char*)(in_.counts + ahead);
+      if (width == 128) touch(p);
+    }
+    meanwhile();
     Quad<Real> positions[tile_atoms_per_lane];
     SUNDOG_IMPL_UNROLLED(k, tile_atoms_per_lane) {
-      const auto& x = in_.positions;
-      positions[k] = {{x(atoms[k], 0), x(atoms[k], 1), x(atoms[k], 2), 0}};
+      const auto& x = in_.call.positions;
+      const Real charge = General && in_.call.charges ? in_.call.charges(atoms[k]) : 1;
+      positions[k] = {{x(atoms[k], 0), x(atoms[k], 1), x(atoms[k], 2), charge}};
+    }
+    if ((in_.experiment & 2) && in_.call.forces.floats) {
+      SUNDOG_IMPL_UNROLLED(k, 3) {
+        touch(&in_.call.forces.floats(atoms[k], 0));
+      }
     }
     SUNDOG_IMPL_UNROLLED(k, tile_atoms_per_lane) {
       scratch.positions[k * width + lane] = positions[k];
@@ -131,30 +221,21 @@ class BondedTeamKernel {
     if (lane == 0) scratch.slot_ends[0] = {};
   }
 
-  template <class Kind, class Arrays>
-  SUNDOG_IMPL_INLINE void evaluate(Scratch& scratch, const Arrays& arrays,
-                                   const LaneRecord<Kind>& record,
-                                   RecordSums<Real, Real>& total) const {
-    Vec<Real> x[Kind::atoms];
-    SUNDOG_IMPL_UNROLLED(a, Kind::atoms) {
-      const Quad<Real> position = scratch.positions[record.atoms.at[a]];
+  SUNDOG_IMPL_INLINE void evaluate_node(Scratch& scratch, const LaneNode& node,
+                                        NodeSums<Real>& sums) const {
+    Vec<Real> x[Node::atoms];
+    Real charges[Node::atoms];
+    SUNDOG_IMPL_UNROLLED(a, Node::atoms) {
+      const Quad<Real> position = scratch.positions[node.atoms.at[a]];
       x[a] = {position.at[0], position.at[1], position.at[2]};
+      charges[a] = position.at[3];
     }
-    const Row row{arrays.rows + record.tag.row, arrays.row_count, record.tag.flags};
-    Vec<Real> f[Kind::atoms];
-    RecordSums<Real, Real> sums;
-    evaluate_record<Kind, WithSums, WithUreyBradley>(in_, x, row, f, sums);
-    SUNDOG_IMPL_UNROLLED(a, Kind::atoms) {
-      if (record.force_slots.at[a] == no_force_slot) continue;
-      Real* slot = scratch.slots[record.force_slots.at[a]];
-      slot[0] = f[a].x;
-      slot[1] = f[a].y;
-      slot[2] = f[a].z;
-    }
-    if (WithSums && row.flag(counted_flag)) {
-      SUNDOG_IMPL_UNROLLED(s, sum_count) {
-        total.at[s] += sums.at[s];
-      }
+    const Row row{in_.node_rows + node.tag.row, in_.node_row_count, node.tag.flags};
+    Vec<Real> f[Node::atoms];
+    NodeForces<Real, Real, Row, WithSums, General>(in_.call.box, row, f, sums)
+        .evaluate(x, charges, in_.has_urey_bradley);
+    SUNDOG_IMPL_UNROLLED(a, Node::atoms) {
+      scratch.set_slot(node.force_slots.at[a], f[a]);
     }
   }
 
@@ -174,35 +255,11 @@ class BondedTeamKernel {
           if (k == 0 || slot + k < end) force += scratch.slots[slot + k][axis];
         }
       }
-      if (in_.float_forces.data != nullptr) {
-        Kokkos::atomic_add(&in_.float_forces(scratch.atoms[atom], axis), float(force));
-      } else {
-        Kokkos::atomic_add(&in_.double_forces(scratch.atoms[atom], axis), double(force));
-      }
+      add_atomically(in_.call.forces, scratch.atoms[atom], axis, force);
     }
   }
 
-  SUNDOG_IMPL_INLINE void write_sums(const Team& team, int tile) const {
-    Scratch& scratch = team.scratch();
-    team.step([&](int lane) {
-      if (lane >= sum_count * groups) return;
-      Real sum = 0;
-      SUNDOG_IMPL_UNROLLED(k, group_lanes) {
-        sum += scratch.lane_sums[lane / groups][lane % groups + k * groups];
-      }
-      scratch.group_sums[lane] = sum;
-    });
-    team.last_step([&](int lane) {
-      if (lane >= sum_count) return;
-      Real sum = 0;
-      SUNDOG_IMPL_UNROLLED(k, groups) {
-        sum += scratch.group_sums[lane * groups + k];
-      }
-      in_.tile_sums[std::size_t(lane) * in_.tile_count + tile] = sum;
-    });
-  }
-
-  BondedArguments<Real> in_;
+  TileArguments<Real> in_;
   int first_tile_;
 };
 
@@ -212,16 +269,16 @@ struct BondedTeamShape {
   static constexpr int tile_width = team_tile_width<Real>;
   static constexpr bool rows_by_quad = true;
 
-  static void launch(const Exec& exec, const BondedArguments<Real>& in, int first, int end) {
+  static void launch(const Exec& exec, const TileArguments<Real>& in, int first, int end) {
     const auto kernel = in.with_sums ? kernel_for<true>(in) : kernel_for<false>(in);
     kernel(exec, in, first, end);
   }
 
  private:
   template <bool WithSums>
-  static auto kernel_for(const BondedArguments<Real>& in) {
-    return in.has_urey_bradley ? BondedTeamKernel<Exec, Real, WithSums, true>::launch
-                               : BondedTeamKernel<Exec, Real, WithSums, false>::launch;
+  static auto kernel_for(const TileArguments<Real>& in) {
+    return in.is_general ? BondedTeamKernel<Exec, Real, WithSums, true>::launch
+                         : BondedTeamKernel<Exec, Real, WithSums, false>::launch;
   }
 };
 

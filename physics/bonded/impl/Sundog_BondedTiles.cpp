@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 namespace Sundog::Impl {
@@ -11,8 +12,13 @@ namespace {
 /// Cuts the tiles of one pass. Records are numbered nodes first, and atoms from the pass's lowest.
 class TileCutter {
  public:
-  TileCutter(const RecordPass& pass, int width, BondedTiles& tiles)
-      : pass_(pass), width_(width), node_count_(int(pass.nodes.size())), tiles_(tiles) {
+  TileCutter(const RecordPass& pass, const std::vector<int>& atom_at_place, int width,
+             BondedTiles& tiles)
+      : pass_(pass),
+        atom_at_place_(atom_at_place),
+        width_(width),
+        node_count_(int(pass.nodes.size())),
+        tiles_(tiles) {
     index_records_by_atom();
   }
 
@@ -32,11 +38,11 @@ class TileCutter {
       }
     };
     record < node_count_ ? visit_all(pass_.nodes[record].atoms)
-                         : visit_all(pass_.torsions[record - node_count_].atoms);
+                         : visit_all(pass_.loose[record - node_count_].atoms);
   }
 
   void index_records_by_atom() {
-    const int record_count = node_count_ + int(pass_.torsions.size());
+    const int record_count = node_count_ + int(pass_.loose.size());
     int lowest = std::numeric_limits<int>::max();
     int highest = 0;
     for (int r = 0; r < record_count; ++r) {
@@ -67,23 +73,23 @@ class TileCutter {
     const int tile = int(tiles_.counts.size());
     atoms_.clear();
     nodes_.clear();
-    torsions_.clear();
+    loose_.clear();
     for (int atoms = 0, slots = 0; next_atom_ < atom_count_; ++next_atom_) {
       if (slots_of(next_atom_) == 0) continue;
       const std::size_t nodes_before = nodes_.size();
-      const std::size_t torsions_before = torsions_.size();
+      const std::size_t loose_before = loose_.size();
       slots += slots_of(next_atom_);
       for (std::size_t t = first_touch_[next_atom_]; t < first_touch_[next_atom_ + 1]; ++t) {
         const int r = touching_[t];
         if (std::exchange(record_last_seen_[r], tile) == tile) continue;
-        r < node_count_ ? nodes_.push_back(r) : torsions_.push_back(r - node_count_);
+        r < node_count_ ? nodes_.push_back(r) : loose_.push_back(r - node_count_);
         for_atoms_of(r,
                      [&](int a) { atoms += int(std::exchange(atom_last_seen_[a], tile) != tile); });
       }
-      if (int(std::max(nodes_.size(), torsions_.size())) > width_ ||
+      if (int(nodes_.size()) > width_ || int(loose_.size()) > tile_loose_per_lane * width_ ||
           atoms > tile_atoms_per_lane * width_ || slots > tile_slots_per_lane * width_) {
         nodes_.resize(nodes_before);
-        torsions_.resize(torsions_before);
+        loose_.resize(loose_before);
         break;
       }
       atoms_.push_back(next_atom_);
@@ -96,22 +102,24 @@ class TileCutter {
     const std::size_t first = tiles_.atoms.size();
     const std::size_t end = first + std::size_t(tile_atoms_per_lane) * width_;
     tiles_.slot_ends.resize(end);
-    std::uint16_t* next_slot =
-        &tiles_.slot_ends[first];  // each atom's start now, and its end later
+    next_slot_ = &tiles_.slot_ends[first];  // each atom's start now, and its end later
+    owned_ = owned;
     for (int a = 0, slots = 0; a < owned; slots += slots_of(atoms_[a++])) {
       index_in_tile_[atoms_[a]] = a;
-      next_slot[a] = std::uint16_t(slots);
+      next_slot_[a] = std::uint16_t(slots);
     }
-    emit_records(nodes_, pass_.nodes, owned, next_slot, tiles_.nodes);
-    emit_records(torsions_, pass_.torsions, owned, next_slot, tiles_.torsions);
+    const auto first_loose = std::int64_t(tiles_.loose.size());
+    emit_nodes();
+    emit_loose();
 
     tiles_.counts.push_back({std::uint16_t(owned), std::uint16_t(atoms_.size()),
-                             std::uint16_t(nodes_.size()), std::uint16_t(torsions_.size())});
+                             std::uint16_t(nodes_.size()), std::uint16_t(loose_.size()),
+                             first_loose});
     for (const int atom : atoms_) {
       index_in_tile_[atom] = none;
-      tiles_.atoms.push_back(atom + lowest_atom_);
+      tiles_.atoms.push_back(atom_at_place_[atom + lowest_atom_]);
     }
-    tiles_.atoms.resize(end, atoms_[0] + lowest_atom_);
+    tiles_.atoms.resize(end, atom_at_place_[atoms_[0] + lowest_atom_]);
   }
 
   /// Borrows the atom if the tile does not have it yet.
@@ -123,32 +131,48 @@ class TileCutter {
     return std::uint16_t(index_in_tile_[atom]);
   }
 
-  template <class Kind>
-  void emit_records(std::vector<int>& chosen, const std::vector<Record<Kind>>& records, int owned,
-                    std::uint16_t* next_slot, TiledRecords<Kind>& out) {
-    std::sort(chosen.begin(), chosen.end(), [&](int a, int b) {
-      return std::pair(records[a].row, a) < std::pair(records[b].row, b);
-    });
-    const std::size_t end = out.tags.size() + width_;
-    for (const int r : chosen) {
-      std::uint16_t* atoms = out.atoms.emplace_back().at;
-      std::uint16_t* slots = out.force_slots.emplace_back().at;
-      for (int s = 0; s < Kind::atoms; ++s) {
-        const int atom = records[r].atoms[s];
-        // An empty slot stands at j or k, so that its arm has no length.
-        atoms[s] = atom == empty_slot ? atoms[s < Node::first_l ? 0 : 1]
-                                      : index_in_tile(atom - lowest_atom_);
-        slots[s] = atom != empty_slot && atoms[s] < owned ? next_slot[atoms[s]]++ : no_force_slot;
-      }
-      const std::int32_t counted = atoms[0] < owned ? 1 << counted_flag : 0;
-      out.tags.push_back({records[r].row, records[r].flags | counted});
+  /// An empty slot stands at the first or, beyond a node's axle, the second atom, so that its arm
+  /// has no length.
+  template <class Atoms>
+  void seat(const Atoms& places, std::uint16_t* atoms, std::uint16_t* slots) {
+    for (int s = 0; s < int(std::size(places)); ++s) {
+      const bool is_empty = places[s] == empty_slot;
+      atoms[s] =
+          is_empty ? atoms[s < Node::first_l ? 0 : 1] : index_in_tile(places[s] - lowest_atom_);
+      slots[s] = !is_empty && atoms[s] < owned_ ? next_slot_[atoms[s]]++ : no_force_slot;
     }
-    out.atoms.resize(end);
-    out.force_slots.resize(end);
-    out.tags.resize(end);
+  }
+
+  void emit_nodes() {
+    const std::vector<PlannedNode>& nodes = pass_.nodes;
+    std::sort(nodes_.begin(), nodes_.end(), [&](int a, int b) {
+      return std::pair(nodes[a].row, a) < std::pair(nodes[b].row, b);
+    });
+    const std::size_t end = tiles_.node_tags.size() + width_;
+    for (const int n : nodes_) {
+      std::uint16_t* atoms = tiles_.node_atoms.emplace_back().at;
+      seat(nodes[n].atoms, atoms, tiles_.node_slots.emplace_back().at);
+      const std::int32_t counted = atoms[0] < owned_ ? 1 << Node::is_counted : 0;
+      tiles_.node_tags.push_back({nodes[n].row, nodes[n].flags | counted});
+    }
+    tiles_.node_atoms.resize(end);
+    tiles_.node_slots.resize(end);
+    tiles_.node_tags.resize(end);
+  }
+
+  void emit_loose() {
+    const std::vector<PlannedLoose>& loose = pass_.loose;
+    const auto rank_of = [&](int r) { return std::tuple(loose[r].form.key(), loose[r].row, r); };
+    std::sort(loose_.begin(), loose_.end(), [&](int a, int b) { return rank_of(a) < rank_of(b); });
+    for (const int r : loose_) {
+      LooseRecord& record =
+          tiles_.loose.emplace_back(LooseRecord{{}, {}, loose[r].row, loose[r].form});
+      seat(loose[r].atoms, record.atoms, record.force_slots);
+    }
   }
 
   const RecordPass& pass_;
+  const std::vector<int>& atom_at_place_;
   int width_;
   int node_count_;
   BondedTiles& tiles_;
@@ -157,14 +181,17 @@ class TileCutter {
   std::vector<std::size_t> first_touch_;  // by atom, into touching_
   std::vector<int> touching_;
   std::vector<int> record_last_seen_, atom_last_seen_, index_in_tile_;
-  std::vector<int> atoms_, nodes_, torsions_;  // of the tile in hand
+  std::vector<int> atoms_, nodes_, loose_;  // of the tile in hand
+  int owned_ = 0;
+  std::uint16_t* next_slot_ = nullptr;
 };
 
 }  // namespace
 
 BondedTiles cut_tiles(const Records& records, int width) {
   BondedTiles tiles;
-  for (const RecordPass& pass : records.passes) TileCutter(pass, width, tiles).cut_all();
+  for (const RecordPass& pass : records.passes)
+    TileCutter(pass, records.atom_at_place, width, tiles).cut_all();
   return tiles;
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-// A tile owns a run of atoms in topology order, and holds every record that touches one of them.
+// A tile owns a run of atoms, and holds every record that touches one of them.
 // A record on a border is in both tiles, and each keeps only the forces on its own atoms. No two
 // tiles therefore write to one atom, and every sum has a fixed order.
-// All arrays have a fixed stride per tile, so that no load waits for an offset.
+// Atoms and nodes have a fixed stride per tile, so that their loads wait for no offset.
 
 #include <impl/Sundog_Records.hpp>
 
@@ -12,7 +12,8 @@
 
 namespace Sundog::Impl {
 
-/// A tile of width W holds W nodes, W torsions and these multiples of W.
+/// A tile of width W holds W nodes, and these multiples of W.
+inline constexpr int tile_loose_per_lane = 4;
 inline constexpr int tile_atoms_per_lane = 4;
 inline constexpr int tile_slots_per_lane = 9;
 
@@ -23,31 +24,37 @@ struct alignas(2 * N) Shorts {
   std::uint16_t at[N];
 };
 
-struct alignas(8) RecordTag {
+struct alignas(8) NodeTag {
   int row;
   std::int32_t flags;
 };
 
-struct alignas(8) TileCounts {
-  std::uint16_t owned_atoms, atoms, nodes, torsions;
-};
-
+/// The slots of one atom are adjacent. A borrowed atom has none.
 inline constexpr std::uint16_t no_force_slot = 0xffff;
 
-template <class Kind>
-struct TiledRecords {                            // sorted by row within a tile
-  std::vector<Shorts<Kind::atoms>> atoms;        // indices within the tile
-  std::vector<Shorts<Kind::atoms>> force_slots;  // the slots of one atom are adjacent
-  std::vector<RecordTag> tags;
+/// It adds to the sums in the tile that owns its first atom.
+struct alignas(16) LooseRecord {
+  std::uint16_t atoms[max_interaction_atoms], force_slots[max_interaction_atoms];
+  int row;
+  Form form;
+
+  SUNDOG_IMPL_INLINE bool is_counted() const { return force_slots[0] != no_force_slot; }
 };
 
+struct alignas(16) TileCounts {
+  std::uint16_t owned_atoms, atoms, nodes, loose;
+  std::int64_t first_loose;
+};
+
+/// Records name atoms by their index within the tile, and are sorted by form and row.
 struct BondedTiles {
   std::vector<int> pass_ends;  // one past the last tile of each pass
   std::vector<TileCounts> counts;
   std::vector<int> atoms;  // owned, then borrowed, then the first one again as padding
   std::vector<std::uint16_t> slot_ends;  // like atoms: one past each owned atom's last force slot
-  TiledRecords<Node> nodes;
-  TiledRecords<Torsion> torsions;
+  std::vector<Shorts<Node::atoms>> node_atoms, node_slots;
+  std::vector<NodeTag> node_tags;
+  std::vector<LooseRecord> loose;
 };
 
 BondedTiles cut_tiles(const Records& records, int width);

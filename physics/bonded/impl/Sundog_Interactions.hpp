@@ -2,10 +2,17 @@
 
 #include <Sundog_BondedTopology.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
 namespace Sundog::Impl {
+
+inline constexpr int max_interaction_atoms = 5;
+inline constexpr int max_parameters = 6;
+
+/// Keeps the energy of a restricted angle or dihedral finite where its sine vanishes.
+inline constexpr double least_restricted_sine2 = 1e-12;
 
 /// One row of an InteractionList.
 struct Interaction {
@@ -13,21 +20,28 @@ struct Interaction {
   int atom_count;
   const int* atoms;
   const double* parameters;
+  const double* parameters_b;  // null unless they differ
 };
 
-/// For a pair, the first of its two terms.
-Term term_of(Potential potential);
+inline bool is_periodic(Potential potential) {
+  return potential == Potential::proper_dihedral || potential == Potential::periodic_improper;
+}
+
+template <class Visit>
+void for_each_interaction(const InteractionList& list, const Visit& visit) {
+  const int atoms = atoms_per_interaction(list.potential);
+  const int parameters = parameters_per_interaction(list.potential);
+  for (std::size_t i = 0, count = list.size(); i < count; ++i) {
+    const double* a = &list.parameters[i * parameters];
+    const double* b = list.parameters_b.empty() ? nullptr : &list.parameters_b[i * parameters];
+    if (b != nullptr && std::equal(a, a + parameters, b)) b = nullptr;
+    visit(Interaction{list.potential, atoms, &list.atoms[i * atoms], a, b});
+  }
+}
 
 template <class Visit>
 void for_each_interaction(const MoleculeType& molecule, const Visit& visit) {
-  for (const InteractionList& list : molecule.lists) {
-    const int atoms = atoms_per_interaction(list.potential);
-    const int parameters = parameters_per_interaction(list.potential);
-    for (std::size_t i = 0, count = list.size(); i < count; ++i) {
-      visit(Interaction{list.potential, atoms, &list.atoms[i * atoms],
-                        &list.parameters[i * parameters]});
-    }
-  }
+  for (const InteractionList& list : molecule.lists) for_each_interaction(list, visit);
 }
 
 /// Calls visit(index of the type, first atom) for every molecule that has atoms.
@@ -40,6 +54,18 @@ void for_each_molecule(const BondedTopology& topology, const Visit& visit) {
       visit(type, first_atom);
     }
   }
+}
+
+/// Calls visit(interaction, first atom of its molecule) throughout the system.
+template <class Visit>
+void for_each_interaction(const BondedTopology& topology, const Visit& visit) {
+  const auto visit_all = [&](const MoleculeType& molecule, int first_atom) {
+    for_each_interaction(molecule, [&](const Interaction& term) { visit(term, first_atom); });
+  };
+  for_each_molecule(topology, [&](int type, int first_atom) {
+    visit_all(topology.molecule_types[type], first_atom);
+  });
+  visit_all(topology.intermolecular, 0);
 }
 
 }  // namespace Sundog::Impl

@@ -9,19 +9,18 @@
 //     i2 (4)   (0)   (1)   l2 (7)       9 dihedrals  i-j-k-l, and the 9 pairs i-l
 //
 // An absent term has zero parameters, so all nodes run the same instructions.
-// A torsion is one dihedral or improper that no node takes, on any four atoms.
+// A loose record is one interaction that no node takes, or an angle with the bonds of its arms.
 
 #include <Sundog_BondedTopology.hpp>
+#include <impl/Sundog_Form.hpp>
 #include <impl/Sundog_Inline.hpp>
+#include <impl/Sundog_ParameterRows.hpp>
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
 namespace Sundog::Impl {
-
-/// Set in the one copy of a record that adds to the energies and the virial.
-inline constexpr int counted_flag = 30;
 
 struct Node {
   static constexpr int atoms = 8;
@@ -43,26 +42,24 @@ struct Node {
   // Flags, which say which term an energy belongs to.
   static constexpr int is_urey_bradley = 0;  // + angle
   static constexpr int is_ryckaert = 6;      // + 3 i + l
+  static constexpr int is_counted = 30;      // in the one copy of a node that adds to the sums
 
   /// The angle between arms p < q.
   SUNDOG_IMPL_INLINE static constexpr int angle_of(int p, int q) { return q * (q - 1) / 2 + p; }
 };
 
-struct Torsion {
-  static constexpr int atoms = 4;
-  static constexpr int row_length = 4;  // k, cos(phase), sin(phase), n
-
-  static constexpr int is_periodic_improper = 0, is_harmonic = 1;
-  static constexpr int multiplicity = 2;  // the flags from here on are the bits of n
-};
-
 inline constexpr int empty_slot = -1;
 
-template <class Kind>
-struct Record {
-  std::array<int, Kind::atoms> atoms;
+struct PlannedNode {
+  std::array<int, Node::atoms> atoms;
   int row;
   std::int32_t flags;
+};
+
+struct PlannedLoose {
+  int atoms[max_interaction_atoms];
+  int row;
+  Form form;
 };
 
 /// An atom may be in more records than a tile holds. Records are therefore dealt into passes, which
@@ -70,18 +67,23 @@ struct Record {
 struct RecordPass {
   static constexpr int max_slots_per_atom = 32;
 
-  std::vector<Record<Node>> nodes;
-  std::vector<Record<Torsion>> torsions;
+  std::vector<PlannedNode> nodes;
+  std::vector<PlannedLoose> loose;
 };
 
+/// Atoms are numbered by their place in an order that keeps bonded atoms close.
 struct Records {
   std::vector<RecordPass> passes;
-  std::vector<double> node_rows, torsion_rows;  // equal rows of a molecule type are stored once
+  std::vector<int> atom_at_place;
+  std::vector<double> node_rows;  // equal rows of a molecule type are stored once
   bool has_urey_bradley = false;
-  int multiplicity_bits = 0;
+  bool is_general = false;  // whether any loose record is more than a plain torsion
 };
 
-/// The topology must be valid.
-Records build_records(const BondedTopology& topology);
+/// A node that is nearly empty costs more than loose records. Tests use nodes all the same.
+enum class NodeUse { where_they_pay, always };
+
+/// The topology must be valid. Adds the parameters of loose records to `rows`.
+Records build_records(const BondedTopology& topology, NodeUse use, ParameterRows& rows);
 
 }  // namespace Sundog::Impl

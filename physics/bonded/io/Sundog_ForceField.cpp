@@ -132,7 +132,9 @@ void ForceField::read_bonded_type(BondedSection section, const Words& words,
 
   const FileParameters parameters = leading_numbers(words, names + 1, where);
   const Key key = key_of(section, function, types);
-  auto& terms = entries_.try_emplace(key, Entry{entries_.size(), {}}).first->second.terms;
+  Entry& entry = entries_.try_emplace(key, Entry{entries_.size(), types, {}}).first->second;
+  std::vector<FileParameters>& terms = entry.terms;
+  if (!dihedral) entry.as_written = types;
   if (dihedral && key.function == 1 && terms.empty()) open_block_ = types;
   if (!dihedral || function != 9) {
     terms.assign(std::max<std::size_t>(1, terms.size()),
@@ -150,40 +152,44 @@ void ForceField::read_bonded_type(BondedSection section, const Words& words,
   terms.push_back(parameters);
 }
 
-const std::vector<FileParameters>& ForceField::look_up(BondedSection section, int function,
-                                                       const std::array<int, 4>& atom_types,
-                                                       const SourceLine& where) const {
-  const int count = int(section);
-  const Entry* best = nullptr;
-  std::pair<std::size_t, std::size_t>
+std::optional<ForceField::Match> ForceField::find(BondedSection section, int function,
+                                                  const AtomTypes& atom_types) const {
+  std::optional<Match> best;
+  std::tuple<std::size_t, std::size_t, bool>
       best_rank;  // the fewest wildcards, then the first in the file
   for (unsigned mask = 0; mask < (section == BondedSection::dihedrals ? 16U : 1U); ++mask) {
     const std::bitset<4> wild(mask);
     BondedTypes types = {};
-    for (int a = 0; a < count; ++a)
+    for (int a = 0; a < int(section); ++a)
       types[a] = wild[a] ? wildcard : atom_types_[atom_types[a]].bonded_type;
-    const auto match = entries_.find(key_of(section, function, types));
-    if (match == entries_.end()) continue;
-    if (mask == 0) return match->second.terms;
-    const std::pair rank(wild.count(), match->second.order);
-    if (best == nullptr || rank < best_rank) {
-      best = &match->second;
+    const auto found = entries_.find(key_of(section, function, types));
+    if (found == entries_.end()) continue;
+    const Entry& entry = found->second;
+    const Match match = {&entry.terms, types, types != entry.as_written};
+    if (mask == 0) return match;
+    const std::tuple rank(wild.count(), entry.order, match.is_reversed);
+    if (!best || rank < best_rank) {
+      best = match;
       best_rank = rank;
     }
   }
-  if (best != nullptr) return best->terms;
+  return best;
+}
 
+ForceField::Match ForceField::look_up(BondedSection section, int function,
+                                      const AtomTypes& atom_types, const SourceLine& where) const {
+  if (const auto match = find(section, function, atom_types)) return *match;
   std::string names;
-  for (int a = 0; a < count; ++a) {
-    names += ' ' + quote(bonded_type_names_[atom_types_[atom_types[a]].bonded_type]);
-  }
+  for (int a = 0; a < int(section); ++a) names += ' ' + quote(bonded_type_name(atom_types[a]));
   where.fail("the line has no parameters, and no entry of function ", function,
              " matches the types", names);
 }
 
-const FileParameters* ForceField::find_pair_type(int a, int b) const {
-  const auto entry = pair_types_.find(std::minmax(a, b));
-  return entry != pair_types_.end() ? &entry->second : nullptr;
+std::array<std::string, 4> ForceField::names_in(const Match& match) const {
+  std::array<std::string, 4> names;
+  for (int a = 0; a < 4; ++a)
+    names[a] = match.types[a] == wildcard ? "" : bonded_type_names_[match.types[a]];
+  return names;
 }
 
 LennardJones ForceField::lennard_jones(double v, double w) const {
@@ -192,7 +198,9 @@ LennardJones ForceField::lennard_jones(double v, double w) const {
   return {v < 0 ? 0 : 4 * w * sigma6, 4 * w * sigma6 * sigma6};  // a negative sigma only repels
 }
 
-LennardJones ForceField::generate_pair(int a, int b, const SourceLine& where) const {
+LennardJones ForceField::pair_of(int a, int b, const SourceLine& where) const {
+  if (const auto listed = pair_types_.find(std::minmax(a, b)); listed != pair_types_.end())
+    return lennard_jones(listed->second.values[0], listed->second.values[1]);
   const AtomType& first = atom_types_[a];
   const AtomType& second = atom_types_[b];
   if (!generate_pairs_) {

@@ -1,19 +1,20 @@
 #pragma once
 
+#include <impl/Sundog_Interactions.hpp>
 #include <impl/Sundog_Text.hpp>
+#include <io/Sundog_MapTable.hpp>
+#include <io/Sundog_TopFunctions.hpp>
 
 #include <array>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 namespace Sundog::Impl {
-
-/// The sections of interactions that have a table of types. The value is the number of atoms.
-enum class BondedSection { bonds = 2, angles = 3, dihedrals = 4 };
 
 /// Parameters as a file gives them: state A, and perhaps state B after it.
 struct FileParameters {
@@ -33,29 +34,45 @@ class ForceField {
     int bonded_type;
     double charge, v, w;
   };
+  using AtomTypes = std::array<int, max_interaction_atoms>;
+  using BondedTypes = std::array<int, 4>;
+
+  struct Match {
+    const std::vector<FileParameters>* terms;  // several for a block of dihedrals of function 9
+    BondedTypes types;                         // of the entry, in the order of the atoms
+    bool is_reversed;
+  };
 
   void read_defaults(const Words& words, const SourceLine& where);
   void read_atom_type(const Words& words, const SourceLine& where);
   void read_pair_type(const Words& words, const SourceLine& where);
   void read_nonbonded_pair(const Words& words, const SourceLine& where);
   void read_bonded_type(BondedSection section, const Words& words, const SourceLine& where);
+  void read_map(const Words& words, const SourceLine& where) { maps_.read(words, where); }
 
   int find_atom_type(std::string_view name, const SourceLine& where) const;
   const AtomType& atom_type(int index) const { return atom_types_[index]; }
   double charge_scale_14() const { return fudge_qq_; }
 
-  /// One set of parameters, or several for a dihedral that matches a block of function 9.
-  const std::vector<FileParameters>& look_up(BondedSection section, int function,
-                                             const std::array<int, 4>& atom_types,
-                                             const SourceLine& where) const;
+  const std::string& bonded_type_name(int atom_type) const {
+    return bonded_type_names_[atom_types_[atom_type].bonded_type];
+  }
+  const MapTable& maps() const { return maps_; }
 
-  /// The [ pairtypes ] entry for two atom types, or null.
-  const FileParameters* find_pair_type(int a, int b) const;
-  LennardJones generate_pair(int a, int b, const SourceLine& where) const;
+  std::optional<Match> find(BondedSection section, int function, const AtomTypes& atom_types) const;
+
+  /// The same, or an error.
+  Match look_up(BondedSection section, int function, const AtomTypes& atom_types,
+                const SourceLine& where) const;
+
+  /// Of a dihedral's entry; empty for a wildcard.
+  std::array<std::string, 4> names_in(const Match& match) const;
+
+  /// From [ pairtypes ], or else generated.
+  LennardJones pair_of(int a, int b, const SourceLine& where) const;
   LennardJones lennard_jones(double v, double w) const;
 
  private:
-  using BondedTypes = std::array<int, 4>;
   struct Key {
     BondedSection section;
     int function;
@@ -65,6 +82,7 @@ class ForceField {
   };
   struct Entry {
     std::size_t order;
+    BondedTypes as_written;
     std::vector<FileParameters> terms;
   };
   using PairTable = std::map<std::pair<int, int>, FileParameters>;
@@ -83,6 +101,7 @@ class ForceField {
   std::vector<std::string> bonded_type_names_;
   PairTable pair_types_, nonbonded_pairs_;
   std::map<Key, Entry> entries_;
+  MapTable maps_;
   BondedTypes open_block_ = {};  // of the last periodic dihedral type that was added
 };
 

@@ -1,65 +1,40 @@
 #include <impl/Sundog_Inline.hpp>
+#include <impl/Sundog_ParameterChecks.hpp>
 #include <io/Sundog_MoleculeReader.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+#include <iterator>
 
 namespace Sundog::Impl {
 namespace {
 
-constexpr const char* perturbed = "free-energy perturbation (a B state)";
-
-struct Function {
-  BondedSection section;
-  int number;
-  const char* name;
-  std::optional<Potential> potential;  // none if Sundog lacks it
-};
-
 constexpr int connection_function = 5;  // a bond with no energy
 
-const Function& find_function(BondedSection section, int number, const SourceLine& where) {
-  using S = BondedSection;
-  static constexpr Function functions[] = {
-      {S::bonds, 1, "Bond", Potential::harmonic_bond},
-      {S::bonds, 2, "G96Bond", {}},
-      {S::bonds, 3, "Morse", {}},
-      {S::bonds, 4, "Cubic_Bonds", {}},
-      {S::bonds, 6, "Harmonic_Pot", {}},
-      {S::bonds, 7, "FENE_Bonds", {}},
-      {S::bonds, 8, "Tab_Bonds", {}},
-      {S::bonds, 9, "Tab_Bonds_NC", {}},
-      {S::bonds, 10, "Restraint_Pot", {}},
-      {S::angles, 1, "Angle", Potential::harmonic_angle},
-      {S::angles, 2, "G96Angle", {}},
-      {S::angles, 3, "Bond-Cross", {}},
-      {S::angles, 4, "BA-Cross", {}},
-      {S::angles, 5, "U-B", Potential::urey_bradley},
-      {S::angles, 6, "Quartic_Angles", {}},
-      {S::angles, 8, "Tab_Angles", {}},
-      {S::angles, 9, "Lin_Angle", {}},
-      {S::angles, 10, "Restr_Angles", {}},
-      {S::dihedrals, 1, "Proper_Dih", Potential::proper_dihedral},
-      {S::dihedrals, 2, "Improper_Dih", Potential::harmonic_improper},
-      {S::dihedrals, 3, "Ryckaert-Bell", Potential::ryckaert_bellemans},
-      {S::dihedrals, 4, "Per_Imp_Dih", Potential::periodic_improper},
-      {S::dihedrals, 5, "Fourier_Dih", {}},
-      {S::dihedrals, 8, "Tab_Dih", {}},
-      {S::dihedrals, 9, "Proper_Dih", Potential::proper_dihedral},
-      {S::dihedrals, 10, "Restr_Dih", {}},
-      {S::dihedrals, 11, "CBT_Dih", {}},
-  };
-  for (const Function& function : functions) {
-    if (function.section == section && function.number == number) return function;
+/// One state of a line's parameters. Without a state B of their own, that equals state A.
+const double* state_of(const FileParameters& parameters, std::size_t count, bool may_have_b,
+                       bool state_b) {
+  const std::size_t given = parameters.values.size();
+  if (given != count && !(may_have_b && given == 2 * count)) {
+    parameters.where.fail("expected ", count, " parameters, ",
+                          may_have_b ? concatenate("or ", 2 * count, " with a B state, ") : "",
+                          "but found ", given);
   }
-  where.fail("there is no function ", number, " in this section");
+  return &parameters.values[state_b ? given - count : 0];
 }
 
-const char* name_of(BondedSection section) {
-  return section == BondedSection::bonds    ? "bonds"
-         : section == BondedSection::angles ? "angles"
-                                            : "dihedrals";
+std::array<double, max_parameters> converted(const TopFunction& function,
+                                             const FileParameters& parameters, bool state_b,
+                                             bool is_reversed = false) {
+  const Potential potential = *function.potential;
+  const int count = parameters_per_interaction(potential);
+  std::array<double, max_parameters> p = {};
+  std::copy_n(
+      state_of(parameters, count, has_state_b(potential) || function.ignores_state_b, state_b),
+      count, p.begin());
+  if (function.starts_with_degrees) p[0] *= pi / 180;
+  if (is_reversed && potential == Potential::linear_angle) p[0] = 1 - p[0];
+  return p;
 }
 
 }  // namespace
@@ -79,13 +54,24 @@ void MoleculeReader::read_atom(const Words& words, const SourceLine& where) {
                                : force_field_.atom_type(type).charge;
   };
   const int type = force_field_.find_atom_type(words[1], where);
-  Atom atom = {type, type, charge_of(type, 6), charge_of(type, 6)};
+  Atom atom = {type, type, charge_of(type, 6), charge_of(type, 6), std::string(words[3])};
   if (words.size() > 8) {
     atom.type_b = force_field_.find_atom_type(words[8], where);
     atom.charge_b = charge_of(atom.type_b, 9);
   }
-  atoms_.push_back(atom);
+  atoms_.push_back(std::move(atom));
   ++molecule_.atom_count;
+}
+
+void MoleculeReader::append_copies(const MoleculeReader& molecule, std::int64_t count) {
+  copies_from_atom_[atom_count()] = &molecule;
+  molecule_.atom_count += int(count * std::int64_t(molecule.atoms_.size()));
+}
+
+const MoleculeReader::Atom& MoleculeReader::atom(int index) const {
+  if (copies_from_atom_.empty()) return atoms_[index];
+  const auto& [first, molecule] = *std::prev(copies_from_atom_.upper_bound(index));
+  return molecule->atoms_[(index - first) % molecule->atoms_.size()];
 }
 
 MoleculeReader::InteractionLine MoleculeReader::parse(int atom_count, const Words& words,
@@ -95,13 +81,13 @@ MoleculeReader::InteractionLine MoleculeReader::parse(int atom_count, const Word
   }
   InteractionLine line;
   for (int a = 0; a < atom_count; ++a) {
-    const int atom = int(where.integer(words[a], "an atom number", 1, molecule_.atom_count)) - 1;
-    if (std::count(line.atoms.begin(), line.atoms.begin() + a, atom) > 0) {
-      where.fail("atom ", atom + 1, " is repeated");
+    const int index = int(where.integer(words[a], "an atom number", 1, molecule_.atom_count)) - 1;
+    if (std::count(line.atoms.begin(), line.atoms.begin() + a, index) > 0) {
+      where.fail("atom ", index + 1, " is repeated");
     }
-    line.atoms[a] = atom;
-    line.types[a] = atoms_[atom].type;
-    line.changes_type |= atoms_[atom].type != atoms_[atom].type_b;
+    line.atoms[a] = index;
+    line.types[a] = atom(index).type;
+    line.types_b[a] = atom(index).type_b;
   }
   if (int(words.size()) > atom_count) {
     line.function = int(where.integer(words[atom_count], "the function", 1, 99));
@@ -115,93 +101,114 @@ MoleculeReader::InteractionLine MoleculeReader::parse(int atom_count, const Word
   return line;
 }
 
-const double* MoleculeReader::state_a(const FileParameters& parameters, std::size_t count,
-                                      const SourceLine& user) {
-  const std::vector<double>& values = parameters.values;
-  if (values.size() != count && values.size() != 2 * count) {
-    parameters.where.fail("expected ", count, " parameters, or ", 2 * count,
-                          " with a B state, but found ", values.size());
-  }
-  if (!std::equal(values.data() + count, values.data() + values.size(), values.data())) {
-    note_unsupported(perturbed, user);
-  }
-  return values.data();
-}
-
 void MoleculeReader::add_bonded(Potential potential, const InteractionLine& line,
-                                const FileParameters& parameters) {
-  const int count = parameters_per_interaction(potential);
-  const double* p = state_a(parameters, count, line.parameters.where);
-  const bool periodic =
-      potential == Potential::proper_dihedral || potential == Potential::periodic_improper;
-  if (periodic && (p[2] != std::trunc(p[2]) || std::abs(p[2]) > BondedTopology::max_multiplicity)) {
-    parameters.where.fail("the multiplicity ", p[2], " is not a whole number within +-",
-                          BondedTopology::max_multiplicity);
-  }
-  const bool is_bond = potential == Potential::harmonic_bond;
-  const bool does_nothing = periodic ? p[1] == 0 : std::count(p, p + count, 0.0) == count;
-  if (does_nothing && !is_bond) return;  // GROMACS drops these, so the counts agree
+                                const Parameters& a, const Parameters& b) {
+  const double* state_b = has_state_b(potential) ? b.data() : nullptr;
+  const std::string fault =
+      fault_in_parameters(potential, a.data(), state_b, force_field_.maps().maps().size());
+  if (!fault.empty()) line.parameters.where.fail(name_of(term_of(potential)), ": ", fault);
 
-  InteractionList& list = molecule_.list_of(potential);
-  list.atoms.insert(list.atoms.end(), line.atoms.begin(),
-                    line.atoms.begin() + atoms_per_interaction(potential));
-  const bool starts_with_angle = !is_bond && potential != Potential::ryckaert_bellemans;
-  list.parameters.push_back(starts_with_angle ? p[0] * (pi / 180) : p[0]);
-  list.parameters.insert(list.parameters.end(), p + 1, p + count);
+  // GROMACS drops these, so the counts agree.
+  const bool does_nothing =
+      is_periodic(potential) ? a[1] == 0 && b[1] == 0 : a == Parameters{} && b == a;
+  const bool is_kept = atoms_per_interaction(potential) == 2 || potential == Potential::cmap;
+  if (is_kept || !does_nothing)
+    molecule_.list_of(potential).add(line.atoms.data(), a.data(), state_b);
 }
 
-void MoleculeReader::read_bonded(BondedSection section, const Words& words,
-                                 const SourceLine& where) {
-  const InteractionLine line = parse(int(section), words, where);
+/// State B is that of the entry for the B types, or if there is none, of the entry for the A types.
+void MoleculeReader::add_looked_up(const TopFunction& function, const InteractionLine& line) {
+  const SourceLine& where = line.parameters.where;
+  const ForceField::Match a =
+      force_field_.look_up(function.section, line.function, line.types, where);
+  const ForceField::Match b =
+      line.types_b == line.types
+          ? a
+          : force_field_.find(function.section, line.function, line.types_b).value_or(a);
+  if (a.terms != b.terms && (a.terms->size() > 1 || b.terms->size() > 1)) {
+    where.fail(
+        "the states A and B match different dihedral types with several terms; give each term its "
+        "own line");
+  }
+  for (std::size_t t = 0; t < a.terms->size(); ++t) {
+    add_bonded(*function.potential, line, converted(function, (*a.terms)[t], false, a.is_reversed),
+               converted(function, (*b.terms)[t], true, b.is_reversed));
+  }
+}
+
+void MoleculeReader::read_bonded(BondedSection section, const Words& words, const SourceLine& where,
+                                 LeapOrder* leap_order) {
+  InteractionLine line = parse(int(section), words, where);
   if (section == BondedSection::bonds && line.function == connection_function) return;
-  const Function& function = find_function(section, line.function, where);
-  if (!function.potential) {
+  const TopFunction& function = find_function(section, line.function, where);
+  if (!function.potential)
     return note_unsupported(
-        concatenate(function.name, " ([ ", name_of(section), " ] function ", line.function, ')'),
-        where);
+        concatenate("function ", line.function, " of [ ", name_of(section), " ]"), where);
+
+  const bool is_improper = function.potential == Potential::harmonic_improper ||
+                           function.potential == Potential::periodic_improper;
+  const auto match = leap_order != nullptr && is_improper
+                         ? force_field_.find(section, line.function, line.types)
+                         : std::nullopt;
+  if (match) {
+    const auto& [i, j, k, l, unused] = line.atoms;
+    const bool has_force = converted(function, match->terms->front(), false)[1] != 0;
+    const LeapOrder::Atoms atoms =
+        leap_order->reorder(line.function, {i, j, k, l}, force_field_.names_in(*match), has_force);
+    std::copy(atoms.begin(), atoms.end(), line.atoms.begin());
   }
-  if (!line.parameters.values.empty())
-    return add_bonded(*function.potential, line, line.parameters);
-  if (line.changes_type) note_unsupported(perturbed, where);
-  for (const auto& term : force_field_.look_up(section, line.function, line.types, where)) {
-    add_bonded(*function.potential, line, term);
+  if (line.parameters.values.empty()) return add_looked_up(function, line);
+  add_bonded(*function.potential, line, converted(function, line.parameters, false),
+             converted(function, line.parameters, true));
+}
+
+MoleculeReader::Parameters MoleculeReader::pair_parameters(const InteractionLine& line,
+                                                           bool state_b) const {
+  const std::vector<double>& given = line.parameters.values;
+  const auto charge_of = [&](int a) {
+    return state_b ? atom(line.atoms[a]).charge_b : atom(line.atoms[a]).charge;
+  };
+  double charges = force_field_.charge_scale_14() * charge_of(0) * charge_of(1);
+  LennardJones lj = {};
+  if (given.empty() && line.function == 1) {
+    const ForceField::AtomTypes& types = state_b ? line.types_b : line.types;
+    lj = force_field_.pair_of(types[0], types[1], line.parameters.where);
+  } else if (line.function == 1) {
+    const double* p = state_of(line.parameters, 2, true, state_b);
+    lj = force_field_.lennard_jones(p[0], p[1]);
+  } else {
+    const double* p = state_of(line.parameters, 5, false, false);
+    charges = p[0] * p[1] * p[2];
+    lj = force_field_.lennard_jones(p[3], p[4]);
   }
+  return {lj.c6, lj.c12, charges};
 }
 
 void MoleculeReader::read_pair(const Words& words, const SourceLine& where) {
   const InteractionLine line = parse(2, words, where);
-  const std::vector<double>& given = line.parameters.values;
-  const Atom& a = atoms_[line.atoms[0]];
-  const Atom& b = atoms_[line.atoms[1]];
-  LennardJones lj = {};
-  double charges = 0;
-  if (line.function == 1) {
-    charges = force_field_.charge_scale_14() * a.charge * b.charge;
-    if (a.charge * b.charge != a.charge_b * b.charge_b || (given.empty() && line.changes_type)) {
-      note_unsupported(perturbed, where);
-    }
-    const FileParameters* listed =
-        given.empty() ? force_field_.find_pair_type(a.type, b.type) : &line.parameters;
-    const double* p = listed != nullptr ? state_a(*listed, 2, where) : nullptr;
-    lj = p != nullptr ? force_field_.lennard_jones(p[0], p[1])
-                      : force_field_.generate_pair(a.type, b.type, where);
-  } else if (line.function == 2 && given.size() == 5) {
-    charges = given[0] * given[1] * given[2];
-    lj = force_field_.lennard_jones(given[3], given[4]);
-  } else if (line.function == 2 && given.empty()) {
-    return note_unsupported("[ pairs ] function 2 without parameters", where);
-  } else {
-    where.fail("a pair has function 1, or function 2 with fudgeQQ, two charges, V and W");
-  }
-  if (!std::isfinite(lj.c6 + lj.c12 + charges)) {
-    where.fail("the pair's parameters come out as c6 = ", lj.c6, ", c12 = ", lj.c12,
-               ", qq = ", charges);
-  }
-  molecule_.add(Potential::pair_14, {line.atoms[0], line.atoms[1]}, {lj.c6, lj.c12, charges});
+  if (line.function > 2) where.fail("there is no function ", line.function, " in [ pairs ]");
+  add_bonded(Potential::pair_14, line, pair_parameters(line, false),
+             pair_parameters(line, line.function == 1));
 }
 
-void MoleculeReader::read_virtual_site(const Words& words, const SourceLine& where) {
-  virtual_sites_[int(where.integer(words[0], "an atom number", 1, atom_count())) - 1] = where;
+void MoleculeReader::read_cmap(const Words& words, const SourceLine& where) {
+  const InteractionLine line = parse(MapTable::atoms, words, where);
+  const std::vector<double>& given = line.parameters.values;
+  if (line.function != 1 || given.size() > 2)
+    where.fail("a line of [ cmap ] is five atoms, the function 1, and perhaps the number of a map");
+  const MapTable& table = force_field_.maps();
+  MapTable::Names types;
+  MapTable::Names residues;
+  for (std::size_t a = 0; a < MapTable::atoms; ++a) {
+    types[a] = force_field_.bonded_type_name(line.types[a]);
+    residues[a] = atom(line.atoms[a]).residue;
+  }
+  const auto number = given.empty()
+                          ? 0
+                          : where.integer(words[MapTable::atoms + 1], "the number of the map", 0,
+                                          std::int64_t(table.maps().size()));
+  const Parameters map = {double(number > 0 ? number - 1 : table.find(types, residues, where))};
+  add_bonded(Potential::cmap, line, map, map);
 }
 
 void MoleculeReader::note_unsupported(const std::string& what, const SourceLine& where) {
@@ -214,18 +221,9 @@ void MoleculeReader::note_unsupported(const std::string& what, const SourceLine&
 }
 
 MoleculeType MoleculeReader::take(std::string& unsupported) {
-  // GROMACS places such an atom itself, spreads its force, and drops the terms that it makes
-  // constant.
-  for (const InteractionList& list : molecule_.lists) {
-    for (const int atom : list.atoms) {
-      const auto site = virtual_sites_.find(atom);
-      if (site != virtual_sites_.end())
-        note_unsupported("a bonded term on a virtual site", site->second);
-    }
-  }
   for (const auto& [what, where] : unsupported_) {
     unsupported += concatenate(where.text(), ": molecule ", quote(molecule_.name), " needs ", what,
-                               ", which is not supported yet\n");
+                               ", which is not supported\n");
   }
   return std::move(molecule_);
 }

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 #include <filesystem>
+#include <sstream>
 #include <utility>
 
 namespace Sundog::Impl {
@@ -24,6 +26,13 @@ std::pair<std::string_view, std::string_view> split_off_name(std::string_view te
 
 TopPreprocessor::TopPreprocessor(const std::string& path, const TopOptions& options)
     : include_folders_(options.include_folders) {
+  if (const char* library = std::getenv("GMXLIB")) {
+    std::istringstream folders(library);
+    for (std::string folder; std::getline(folders, folder, ':');)
+      include_folders_.push_back(folder);
+  }
+  if (const char* data = std::getenv("GMXDATA"))
+    include_folders_.push_back(concatenate(data, "/top"));
   for (const std::string_view setting : options.defines) {
     const std::size_t equals = std::min(setting.find('='), setting.size());
     define(setting.substr(0, equals), setting.substr(std::min(equals + 1, setting.size())));
@@ -54,7 +63,8 @@ void TopPreprocessor::include(std::string_view argument) {
     std::error_code not_there;
     if (fs::is_regular_file(folder / name, not_there)) return open((folder / name).string());
   }
-  current_.fail("cannot find ", quote(name), " beside this file or in an include folder");
+  current_.fail("cannot find ", quote(name),
+                " beside this file, in an include folder or in GMXLIB");
 }
 
 void TopPreprocessor::define(std::string_view name, std::string_view text) {

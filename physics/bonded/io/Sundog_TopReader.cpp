@@ -29,13 +29,9 @@ bool is_one_of(std::string_view key, std::initializer_list<std::string_view> nam
 
 bool adds_no_bonded_force(std::string_view key) {
   return is_one_of(key, {"constraints", "constrainttypes", "settles", "exclusions", "system",
-                         "cmaptypes", "implicitgenbornparams", "implicitsurfaceparams"});
-}
-
-bool defines_virtual_sites(std::string_view key) {
-  return is_one_of(
-      key, {"virtualsites1", "virtualsites2", "virtualsites3", "virtualsites4", "virtualsitesn",
-            "dummies1", "dummies2", "dummies3", "dummies4", "dummiesn"});
+                         "implicitgenbornparams", "implicitsurfaceparams", "virtualsites1",
+                         "virtualsites2", "virtualsites3", "virtualsites4", "virtualsitesn",
+                         "dummies1", "dummies2", "dummies3", "dummies4", "dummiesn"});
 }
 
 class TopReader {
@@ -57,11 +53,12 @@ class TopReader {
                          read_line_ ? "it is cut off, or is an include file"
                                     : "it has no sections, so it is not a GROMACS topology");
     }
-    if (text_.is_defined("_FF_AMBER_LEAP_ATOM_REORDERING")) {
-      text_.where().fail("_FF_AMBER_LEAP_ATOM_REORDERING is defined, which is not supported yet");
-    }
+    topology_.intermolecular = between_molecules_.take(unsupported_);
+    if (topology_.intermolecular.lists.empty()) topology_.intermolecular.atom_count = 0;
     SUNDOG_IMPL_REQUIRE(unsupported_.empty(), trim(unsupported_));
     topology_.coulomb_constant = gromacs_coulomb_constant;
+    if (topology_.interaction_count(Term::cmap) > 0)
+      topology_.correction_maps = force_field_.maps().maps();
     return std::move(topology_);
   }
 
@@ -84,6 +81,7 @@ class TopReader {
     if (key == "atomtypes") return [&] { force_field_.read_atom_type(words_, where_); };
     if (key == "pairtypes") return [&] { force_field_.read_pair_type(words_, where_); };
     if (key == "nonbondparams") return [&] { force_field_.read_nonbonded_pair(words_, where_); };
+    if (key == "cmaptypes") return [&] { force_field_.read_map(words_, where_); };
     if (key == "molecules") {
       molecule_ = nullptr;
       return [&] { read_molecules(); };
@@ -92,8 +90,17 @@ class TopReader {
       molecule_ = nullptr;
       return [&] { start_molecule(); };
     }
+    if (key == "intermolecularinteractions") {
+      if (!lists_molecules_)
+        where_.fail("[ intermolecular_interactions ] must follow [ molecules ]");
+      molecule_ = &between_molecules_;
+      return [&] { where_.fail("expected a section, such as [ bonds ]"); };
+    }
+    if (key == "atoms" && molecule_ == &between_molecules_) molecule_ = nullptr;
     if (key == "atoms") return [&] { molecule().read_atom(words_, where_); };
-    if (defines_virtual_sites(key)) return [&] { molecule().read_virtual_site(words_, where_); };
+    if (key == "cmap") return [&] { molecule().read_cmap(words_, where_); };
+    if (key == "positionrestraints")
+      return [&] { read_bonded(BondedSection::position_restraints); };
     if (key == "pairs") return [&] { molecule().read_pair(words_, where_); };
     for (const auto& [stem, section] :
          {std::pair("bond", BondedSection::bonds), std::pair("angle", BondedSection::angles),
@@ -102,13 +109,18 @@ class TopReader {
         return [&, kind = section] { force_field_.read_bonded_type(kind, words_, where_); };
       }
       if (key == concatenate(stem, 's')) {
-        return [&, kind = section] { molecule().read_bonded(kind, words_, where_); };
+        return [&, kind = section] { read_bonded(kind); };
       }
     }
-    const std::string what =
-        concatenate("the section ", quote(name), key == "cmap" ? " (CMAP_Dih)" : "");
+    const std::string what = concatenate("the section ", quote(name));
     if (molecule_ == nullptr) where_.fail(what, " is not supported");
     return [&, what] { molecule().note_unsupported(what, where_); };
+  }
+
+  void read_bonded(BondedSection section) {
+    const bool follows_leap =
+        section == BondedSection::dihedrals && text_.is_defined("_FF_AMBER_LEAP_ATOM_REORDERING");
+    molecule().read_bonded(section, words_, where_, follows_leap ? &leap_order_ : nullptr);
   }
 
   MoleculeReader& molecule() {
@@ -144,10 +156,10 @@ class TopReader {
       topology_.molecule_types.push_back(type.reader.take(unsupported_));
     }
     topology_.molecules.push_back({type.index_in_topology, count});
-    atom_count_ += count * topology_.molecule_types[type.index_in_topology].atom_count;
-    if (atom_count_ > BondedTopology::max_atoms) {
-      where_.fail("this makes ", atom_count_, " atoms; the limit is ", BondedTopology::max_atoms);
-    }
+    const std::int64_t atoms = between_molecules_.atom_count() + count * type.reader.atom_count();
+    if (atoms > BondedTopology::max_atoms)
+      where_.fail("this makes ", atoms, " atoms; the limit is ", BondedTopology::max_atoms);
+    between_molecules_.append_copies(type.reader, count);
   }
 
   TopPreprocessor text_;
@@ -158,11 +170,12 @@ class TopReader {
   ForceField force_field_;
   std::map<std::string, Defined, std::less<>> defined_;
   std::multimap<std::string, Defined*> by_lower_case_;
+  LeapOrder leap_order_;
+  MoleculeReader between_molecules_{"intermolecular", force_field_};
   MoleculeReader* molecule_ = nullptr;
   BondedTopology topology_;
   std::string unsupported_;  // by the molecules that are used, a line each
   bool lists_molecules_ = false;
-  std::int64_t atom_count_ = 0;
 };
 
 }  // namespace

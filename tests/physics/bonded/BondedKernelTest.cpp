@@ -5,25 +5,58 @@
 #include <support/Views.hpp>
 
 #include <cmath>
+#include <tuple>
 
 namespace Sundog::Test {
 namespace {
 
-template <class Real>
-struct GpuShapeOnHost : Impl::BondedEngine<HostExec, Real, Impl::BondedTeamShape<HostExec, Real>> {
-  GpuShapeOnHost(const HostExec& exec, const BondedTopology& topology) {
+using Impl::NodeUse;
+
+template <class Real, class Shape, NodeUse Use>
+struct EngineOnHost : Impl::BondedEngine<HostExec, Real, Shape> {
+  EngineOnHost(const HostExec& exec, const BondedTopology& topology,
+               const BondedPlanOptions& options)
+      : Impl::BondedEngine<HostExec, Real, Shape>(options, Use) {
     this->rebuild(exec, topology);
   }
 };
 
-struct DefaultBackEnd {
+/// Asks for an output that only the GPU shape has.
+template <class Real>
+struct DirectTeamsOnHost : Tools::PlanWithLists<Real, HostExec> {
+  using Tools::PlanWithLists<Real, HostExec>::PlanWithLists;
+
+  void add_forces(const HostExec& exec, const Field& x, const Box& box, const Field& f,
+                  DirectBondedOptions options) {
+    const Kokkos::View<Real*, Kokkos::HostSpace> energies("energies", x.impl_shape().extents[0]);
+    options.atom_energies = energies;
+    Tools::PlanWithLists<Real, HostExec>::add_forces(exec, x, box, f, options);
+  }
+};
+
+struct Fused {
   template <class Real>
   using Runner = Tools::BondedRunner<Real>;
 };
 
-struct EmulatedGpu {
+template <template <class, class> class Shape, NodeUse Use>
+struct FusedOnHost {
   template <class Real>
-  using Runner = Tools::BondedRunner<Real, HostExec, GpuShapeOnHost<Real>>;
+  using Runner =
+      Tools::BondedRunner<Real, HostExec, EngineOnHost<Real, Shape<HostExec, Real>, Use>>;
+};
+struct CpuShapeWithAllNodes : FusedOnHost<Impl::BondedSimdShape, NodeUse::always> {};
+struct GpuShape : FusedOnHost<Impl::BondedTeamShape, NodeUse::where_they_pay> {};
+struct GpuShapeWithAllNodes : FusedOnHost<Impl::BondedTeamShape, NodeUse::always> {};
+
+struct Direct {
+  template <class Real>
+  using Runner = Tools::DirectRunner<Real>;
+};
+
+struct DirectGpuShape {
+  template <class Real>
+  using Runner = Tools::BondedRunner<Real, HostExec, DirectTeamsOnHost<Real>>;
 };
 
 template <class Shape>
@@ -31,29 +64,48 @@ class BondedKernel : public testing::Test {
  protected:
   template <class Real = double>
   static BondedReference evaluate(const BondedSystem& system,
-                                  const BondedOutputs& outputs = {true}) {
-    return typename Shape::template Runner<Real>(system).evaluate(outputs);
+                                  const BondedOptions& options = {true}) {
+    return
+        typename Shape::template Runner<Real>(system, {options.shift_forces}).evaluate({options});
   }
-};
-using Shapes = testing::Types<DefaultBackEnd, EmulatedGpu>;
-TYPED_TEST_SUITE(BondedKernel, Shapes, );
 
-TYPED_TEST(BondedKernel, MatchesGromacs) {
-  for (const std::string folder : {"examples/inputs/peptide", "tests/physics/bonded/sampler"}) {
-    const BondedSystem system = shipped_system(folder);
+  static void expect_results_in(const std::string& folder, const BondedSystem& system,
+                                double tolerance = 1e-6) {
     Tools::ExpectedBonded gromacs = Tools::read_expected(source_path(folder + "/reference.txt"));
     gromacs.forces =
         Tools::read_forces(source_path(folder + "/forces.txt"), system.positions.size());
+    if (!gromacs.has_dvdl) gromacs.dvdl = reference_of(system).dvdl;
     EXPECT_EQ(Tools::counts_of(system.topology), gromacs.counts);
-    EXPECT_TRUE(agree(reference_of(system), gromacs, 1e-6)) << folder;
-    EXPECT_TRUE(agree(this->evaluate(system), gromacs, 1e-6)) << folder;
-    EXPECT_TRUE(agree(this->template evaluate<float>(system), gromacs, 3e-4)) << folder;
+    EXPECT_TRUE(agree(reference_of(system), gromacs, tolerance)) << folder;
+    EXPECT_TRUE(agree(evaluate(system), gromacs, tolerance)) << folder;
+    EXPECT_TRUE(agree(evaluate<float>(system), gromacs, 3e-4)) << folder;
   }
+};
+using Shapes = testing::Types<Fused, CpuShapeWithAllNodes, GpuShape, GpuShapeWithAllNodes, Direct,
+                              DirectGpuShape>;
+TYPED_TEST_SUITE(BondedKernel, Shapes, );
+
+TYPED_TEST(BondedKernel, MatchesGromacs) {
+  for (const std::string folder : {"examples/inputs/peptide", "tests/physics/bonded/sampler"})
+    this->expect_results_in(folder, shipped_system(folder));
+  this->expect_results_in("tests/physics/bonded/rare", rare_system());
+
+  BondedSystem mixed = rare_system({{}, {"MIXED"}});
+  mixed.options.lambda = 0.3;
+  this->expect_results_in("tests/physics/bonded/rare/mixed", mixed);
+}
+
+TYPED_TEST(BondedKernel, MatchesMixedPrecisionGromacsOnWhatFf19sbNeeds) {
+  const std::string folder = source_path("tests/physics/bonded/");
+  this->expect_results_in(
+      "tests/physics/bonded/leap",
+      Tools::read_system(folder + "leap/topol.top", folder + "sampler/conf.gro"), 3e-5);
 }
 
 TYPED_TEST(BondedKernel, MatchesTheReferenceOnRandomGraphs) {
   for (unsigned seed = 0; seed < 30; ++seed) {
-    const BondedSystem system = random_system(seed, seed % 3 == 0 ? 400 : 20);
+    const BondedSystem system = random_system(seed, seed % 3 == 0 ? 400 : 20,
+                                              seed % 2 == 0 ? Mix::common : Mix::everything);
     const BondedReference expected = reference_of(system);
     EXPECT_TRUE(agree(this->evaluate(system), expected, 1e-10)) << "seed " << seed;
     EXPECT_LT(Tools::rms_error(this->evaluate(system, {false}).forces, expected.forces), 1e-10)
@@ -74,6 +126,69 @@ TYPED_TEST(BondedKernel, CopiesOfASplitMoleculeAddUp) {
   EXPECT_TRUE(agree(this->template evaluate<float>(many), expected, 3e-4));
   EXPECT_LT(Tools::rms_error(this->template evaluate<float>(many, {false}).forces, expected.forces),
             3e-4);
+}
+
+TYPED_TEST(BondedKernel, TakesAtomsAndInteractionsInAnyOrder) {
+  const BondedSystem ordered =
+      Tools::replicate(shipped_system("examples/inputs/peptide"), {3, 2, 2});
+  const BondedSystem system = Tools::scrambled(ordered, 1);
+  const BondedReference got = this->evaluate(system);
+  EXPECT_TRUE(agree(got, reference_of(system), 1e-10));
+  EXPECT_NEAR(got.total_energy(), reference_of(ordered).total_energy(), 1e-7);
+}
+
+TYPED_TEST(BondedKernel, TakesManySmallMolecules) {
+  Random random(1);
+  MoleculeType water{"water", 3};
+  water.add(Potential::harmonic_bond, {0, 1}, {1, 50});
+  water.add(Potential::harmonic_bond, {2, 0}, {1.1, 40});
+  water.add(Potential::harmonic_angle, {1, 0, 2}, {1.8, 6});
+  MoleculeType chain{"chain", 5};
+  for (int a = 0; a < 4; ++a)
+    chain.add(a < 3 ? Potential::gromos_bond : Potential::harmonic_bond, {a, a + 1}, {1, 2.0 + a});
+  for (int a = 0; a < 3; ++a) chain.add(Potential::cosine_angle, {a, a + 1, a + 2}, {2, 9});
+  BondedSystem system = {{{water, chain}, {{0, 700}, {1, 300}}}, {}, Box::rectangular(4, 5, 6)};
+  for (int atom = 0; atom < 3600; ++atom)
+    system.positions.push_back({random.real(0, 4), random.real(0, 5), random.real(0, 6)});
+  EXPECT_TRUE(agree(this->evaluate(system), reference_of(system), 1e-10));
+}
+
+TYPED_TEST(BondedKernel, ShiftForcesAreThoseOfTheReference) {
+  for (const BondedSystem& system : {rare_system(), shipped_system("tests/physics/bonded/sampler"),
+                                     shipped_system("examples/inputs/peptide")}) {
+    const auto shifts_in = [](const BondedReference& results) {
+      return std::vector<Vector3>(results.shift_forces.begin(), results.shift_forces.end());
+    };
+    const BondedReference expected = reference_of(system);
+    const BondedReference alone = this->evaluate(system, {false, true});
+    EXPECT_LT(Tools::rms_error(shifts_in(alone), shifts_in(expected)), 1e-12);
+    EXPECT_EQ(alone.total_energy(), 0);
+    const BondedReference with_sums = this->template evaluate<float>(system, {true, true});
+    EXPECT_LT(Tools::rms_error(shifts_in(with_sums), shifts_in(expected)), 3e-4);
+    EXPECT_TRUE(agree(with_sums, expected, 3e-4));
+  }
+}
+
+TYPED_TEST(BondedKernel, AShiftBeyondThe45IsAnError) {
+  MoleculeType spring{"spring", 2};
+  spring.add(Potential::harmonic_bond, {0, 1}, {1, 4});
+  const BondedSystem system =
+      system_of(spring, {{0, 20.5, 0}, {0, 0, 0}}, Box::rectangular(9, 10, 11));
+  EXPECT_NEAR(this->evaluate(system).forces[0][1], 2, 1e-12);
+  EXPECT_THAT(error_of([&] {
+                this->evaluate(system, {false, true});
+              }),
+              HasSubstr("rows 0 and 1 have no shift force"));
+}
+
+TYPED_TEST(BondedKernel, AFeneBondBeyondItsLengthIsAnErrorThatNamesItsAtoms) {
+  MoleculeType chain{"chain", 3};
+  chain.add(Potential::fene_bond, {0, 1}, {1.5, 30});
+  chain.add(Potential::fene_bond, {1, 2}, {1.5, 30});
+  const BondedSystem system = system_of(chain, {{0, 0, 0}, {1, 0, 0}, {1, 2, 0}});
+  const auto names_them = HasSubstr("FENE bond of the atoms in rows 1 and 2");
+  EXPECT_THAT(error_of([&] { this->evaluate(system, {false}); }), names_them);
+  EXPECT_THAT(error_of([&] { reference_of(system); }), names_them);
 }
 
 TYPED_TEST(BondedKernel, TakesAnAtomWithAThousandBondsAndAnyMultiplicity) {
@@ -115,12 +230,45 @@ TYPED_TEST(BondedKernel, DegenerateGeometryHasEnergyButNoForce) {
   }
 }
 
+TYPED_TEST(BondedKernel, DegenerateGeometryOfTheRarerPotentialsHasNoForceEither) {
+  using P = Potential;
+  const std::tuple<P, std::vector<int>, std::vector<double>, double> cases[] = {
+      {P::gromos_bond, {0, 5}, {2, 1}, 4},
+      {P::harmonic_link, {0, 5}, {2, 1}, 2},
+      {P::morse_bond, {0, 5}, {1, 3, std::log(3.0)}, 12},
+      {P::cubic_bond, {0, 5}, {2, 1, 1}, -4},
+      {P::fene_bond, {0, 5}, {2, 1}, 0},
+      {P::cosine_angle, {0, 1, 2}, {Impl::pi / 2, 6}, 3},
+      {P::cosine_angle, {5, 0, 1}, {Impl::pi, 6}, 12},
+      {P::restricted_angle, {0, 1, 2}, {Impl::pi / 2, 6}, 3e12},
+      {P::quartic_angle, {0, 1, 2}, {Impl::pi - 1, 1, 2, 3, 4, 5}, 15},
+      {P::linear_angle, {0, 1, 2}, {0.5, 9}, 0},
+      {P::fourier_dihedral, {0, 1, 2, 3}, {1, 2, 4, 8}, 5},
+      {P::restricted_dihedral, {0, 1, 2, 3}, {Impl::pi / 2, 6}, 3e12},
+      {P::bending_torsion, {0, 1, 2, 3}, {1, 2, 3, 4, 5, 6}, 0},
+      {P::cmap, {0, 1, 2, 3, 4}, {0}, 7}};
+  for (const auto& [potential, atoms, parameters, energy] : cases) {
+    MoleculeType line{"line", 6, {{potential, atoms, parameters}}};
+    BondedSystem system =
+        system_of(line, {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}, {3, 0, 0}, {4, 0, 0}, {0, 0, 0}});
+    system.topology.correction_maps = {{2, {1, 3, 5, 7}}};
+    for (const BondedReference& got :
+         {reference_of(system), this->evaluate(system), this->template evaluate<float>(system)}) {
+      EXPECT_NEAR(got.energy(term_of(potential)), energy, 1e-5 * std::max(1.0, energy))
+          << int(potential);
+      EXPECT_THAT(got.forces, testing::Each(testing::Each(testing::DoubleNear(0, 1e-30))))
+          << int(potential);
+    }
+  }
+}
+
 TYPED_TEST(BondedKernel, ANanPositionShowsInTheResults) {
-  BondedSystem system = shipped_system("examples/inputs/peptide");
-  system.positions[40][1] = NAN;
-  const BondedReference got = this->evaluate(system);
-  EXPECT_TRUE(std::isnan(got.forces[40][1]));
-  EXPECT_TRUE(std::isnan(got.total_energy()));
+  for (BondedSystem system : {shipped_system("examples/inputs/peptide"), rare_system()}) {
+    system.positions[37][1] = NAN;
+    const BondedReference got = this->evaluate(system);
+    EXPECT_TRUE(std::isnan(got.forces[37][1]));
+    EXPECT_TRUE(std::isnan(got.total_energy()));
+  }
 }
 
 TYPED_TEST(BondedKernel, AtomsWithoutInteractionsGetNothing) {
@@ -129,38 +277,6 @@ TYPED_TEST(BondedKernel, AtomsWithoutInteractionsGetNothing) {
         this->evaluate(system_of({"ions", atoms, {}}, std::vector<Vector3>(atoms)));
     EXPECT_EQ(got.total_energy(), 0);
     EXPECT_EQ(got.forces, std::vector<Vector3>(atoms));
-  }
-}
-
-TEST(BondedReference, ForcesAndVirialAreTheSlopesOfTheEnergy) {
-  constexpr double step = 1e-6;
-  for (int potential = 0; potential <= int(Potential::pair_14); ++potential) {
-    Random random(potential);
-    MoleculeType molecule{"one term", 4, {}};
-    std::vector<int> atoms = {2, 0, 3, 1};
-    atoms.resize(atoms_per_interaction(Potential(potential)));
-    add_random_term(molecule, Potential(potential), atoms, random);
-    const BondedSystem system =
-        system_of(molecule, {{0, 0.1, 0}, {1.2, 1.1, 0.9}, {-0.6, 0.8, 0.2}, {1, 0, -0.2}});
-    const auto slope = [&](const std::function<void(BondedSystem&, double)>& move) {
-      BondedSystem ahead = system;
-      BondedSystem behind = system;
-      move(ahead, step);
-      move(behind, -step);
-      return (reference_of(ahead).total_energy() - reference_of(behind).total_energy()) /
-             (2 * step);
-    };
-    const BondedReference got = reference_of(system);
-    for (int i = 0; i < 12; ++i) {
-      EXPECT_NEAR(got.forces[i / 3][i % 3],
-                  -slope([&](BondedSystem& s, double h) { s.positions[i / 3][i % 3] += h; }), 1e-6);
-    }
-    for (int i = 0; i < 9; ++i) {
-      const auto strain = [&](BondedSystem& s, double h) {
-        for (Vector3& x : s.positions) x[i % 3] += h * x[i / 3];
-      };
-      EXPECT_NEAR(got.virial[i / 3][i % 3], 0.5 * slope(strain), 1e-6) << "potential " << potential;
-    }
   }
 }
 

@@ -1,11 +1,14 @@
 #include <Sundog_BondedPlan.hpp>
+#include <impl/Sundog_BondedTiles.hpp>
 #include <impl/Sundog_Spaces.hpp>
 #include <physics/bonded/RandomSystems.hpp>
 #include <support/BondedRunner.hpp>
 #include <support/ToolHooks.hpp>
 #include <support/Views.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace Sundog::Test {
@@ -108,6 +111,115 @@ TEST_F(BondedPlanTest, ABadTopologyIsNamedAndLeavesThePlanAsItWas) {
               HasSubstr("multiplicity 2.5"));
   plan.add_forces(exec, x, box, f, {true});
   EXPECT_NEAR(plan.results(exec).total_energy(), 0.5, 1e-6);
+}
+
+TEST_F(BondedPlanTest, BadStatesAndMapsAreNamed) {
+  using T = BondedTopology;
+  using L = InteractionList;
+  EXPECT_THAT(error_of_spoiled([](T&, L& l) { l.parameters_b = {1}; }), HasSubstr("state B has 1"));
+  EXPECT_THAT(error_of_spoiled([](T&, L& l) {
+                l = {Potential::fene_bond, {0, 1}, {2, 1}, {3, 1}};
+              }),
+              HasSubstr("no state B"));
+  EXPECT_THAT(error_of_spoiled([](T& t, L& l) {
+                t.molecule_types[0].atom_count = 5;
+                l = {Potential::cmap, {0, 1, 2, 3, 4}, {0}};
+              }),
+              HasSubstr("asks for map 0, and there are 0"));
+  EXPECT_THAT(error_of_spoiled([](T& t, L&) {
+                t.correction_maps = {{2, {1, 2, 3}}};
+              }),
+              HasSubstr("3 energies for 2 x 2"));
+  EXPECT_THAT(error_of_spoiled([](T& t, L&) { t.intermolecular.atom_count = 3; }),
+              HasSubstr("span 3 atoms"));
+}
+
+TEST_F(BondedPlanTest, OptionsThatThePlanCannotServeAreRefused) {
+  const auto error_with = [&](const BondedOptions& options) {
+    return error_of([&] { plan.add_forces(exec, x, box, f, options); });
+  };
+  EXPECT_THAT(error_with({false, true}), HasSubstr("BondedPlanOptions::shift_forces"));
+  EXPECT_THAT(error_with({false, false, NAN}), HasSubstr("lambda is nan"));
+  EXPECT_THAT(error_with({false, false, 0, {}, x}), HasSubstr("charges is 2 x 3 of float"));
+  BondedTopology restrained = spring(4);
+  restrained.molecule_types[0].add(Potential::position_restraint, {1}, {1, 1, 1});
+  plan.rebuild(exec, restrained);
+  EXPECT_THAT(error_with({}), HasSubstr("restraint_positions is missing"));
+  EXPECT_THAT(to_host(force_storage), testing::Each(0));
+}
+
+TEST_F(BondedPlanTest, LambdaMayChangeInEveryCall) {
+  MoleculeType molecule{"spring", 2};
+  molecule.add(Potential::harmonic_bond, {0, 1}, {1, 4}, {1, 12});
+  plan.rebuild(exec, {{molecule}, {{0, 1}}});
+  for (const double lambda : {0.5, 0.5, 0.0, 1.0}) {
+    plan.add_forces(exec, x, box, f, {true, false, lambda});
+    EXPECT_NEAR(plan.results(exec).total_energy(), 0.5 + lambda, 1e-5);
+    EXPECT_NEAR(plan.results(exec).dvdl, 1, 1e-5);
+  }
+}
+
+TEST_F(BondedPlanTest, ABadOrderIsNamedAndLeavesTheLastInForce) {
+  const auto error_with = [&](const std::vector<int>& rows, int row_count) {
+    return error_of([&] { plan.set_order(exec, to_device(rows), row_count); });
+  };
+  plan.set_order(exec, to_device<int>({1, 0}), 2);
+  EXPECT_THAT(error_with({0, 2}, 2), HasSubstr("atom 1 has row 2, which is outside [0, 2)"));
+  EXPECT_THAT(error_with({-1, 0}, 2), HasSubstr("atom 0 has row -1"));
+  EXPECT_THAT(error_with({5, 5}, 9), HasSubstr("atoms 0 and 1 both have row 5"));
+  EXPECT_THAT(error_with({0}, 2), HasSubstr("must be at least 2 of"));
+  EXPECT_THAT(error_with({0, 1}, 1), HasSubstr("row_count is 1"));
+  plan.add_forces(exec, x, box, f);
+  EXPECT_NEAR(to_host(force_storage)[1], -2, 1e-5);
+
+  const auto wider = to_device<int>({2, 0});
+  plan.set_order(exec, wider, 3);
+  EXPECT_THAT(events_during([&] { plan.set_order(exec, wider, 3); }).allocations,
+              testing::IsEmpty());
+  EXPECT_THAT(error_of([&] { plan.add_forces(exec, x, box, f); }), HasSubstr("at least 3 x 3"));
+}
+
+TEST(BondedPlan, GivesTheSameBitsInAnyOrderOfTheAtoms) {
+  const Exec exec;
+  const BondedSystem system = Tools::replicate(rare_system(), {3, 3, 2});
+  const int atoms = int(system.positions.size());
+  BondedPlan<double> plan(exec, system.topology, {true});
+  const BondedReference first =
+      Tools::BondedRunner<double>(system, {true}).evaluate({{true, true}});
+  for (unsigned seed = 0; seed < 3; ++seed) {
+    const int row_count = atoms + 10;
+    std::vector<int> rows(row_count);
+    std::iota(rows.begin(), rows.end(), 0);
+    std::shuffle(rows.begin(), rows.end(), std::mt19937(seed));
+    const auto in_rows = [&](const std::vector<Vector3>& points) {
+      std::vector<double> values(3 * row_count);
+      for (int i = 0; i < 3 * atoms; ++i) values[3 * rows[i / 3] + i % 3] = points[i / 3][i % 3];
+      return values;
+    };
+    const auto table = [&](const Kokkos::View<double*>& values) {
+      return strided<double**>(values, row_count, 3, 3, 1);
+    };
+    const auto x = to_device(in_rows(system.positions));
+    const auto anchors = to_device(in_rows(system.options.restraint_positions));
+    const Kokkos::View<double*> f("f", 3 * row_count);
+    plan.set_order(exec, to_device(rows), row_count);
+    plan.add_forces(exec, table(x), system.box, table(f), {true, true, 0, table(anchors)});
+    EXPECT_EQ(plan.results(exec).energies, first.energies);
+    EXPECT_EQ(plan.results(exec).shift_forces, first.shift_forces);
+    EXPECT_EQ(to_host(f), in_rows(first.forces));
+  }
+}
+
+TEST(BondedPlan, AScrambledTopologyNeedsHardlyMoreTiles) {
+  const auto tiles_of = [](const BondedSystem& system) {
+    Impl::ParameterRows rows(1, {});
+    const auto records = Impl::build_records(system.topology, Impl::NodeUse::where_they_pay, rows);
+    EXPECT_FALSE(records.is_general);
+    return double(Impl::cut_tiles(records, 128).counts.size());
+  };
+  const BondedSystem system =
+      Tools::replicate(shipped_system("examples/inputs/peptide"), {4, 4, 4});
+  EXPECT_LT(tiles_of(Tools::scrambled(system, 1)), 1.15 * tiles_of(system));
 }
 
 TEST(BondedPlan, RepeatsBitForBit) {

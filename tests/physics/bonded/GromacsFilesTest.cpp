@@ -3,6 +3,7 @@
 #include <physics/bonded/RandomSystems.hpp>
 #include <support/Helpers.hpp>
 
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -120,20 +121,62 @@ TEST_F(GromacsFiles, IncludesAndConditionsAreObeyed) {
 }
 
 TEST_F(GromacsFiles, WhatSundogLacksIsAnErrorOnlyInAMoleculeThatIsUsed) {
-  const std::string terms = "[ bonds ]\n1 2 3 0.1 400 20\n[ position_restraints ]\n1 1 9 9 9";
-  EXPECT_THAT(term_error(terms), AllOf(HasSubstr("a.top:17: molecule 'Chain' needs Morse"),
-                                       HasSubstr("'position_restraints'")));
+  const std::string terms = "[ bonds ]\n1 2 8 0 400\n[ dihedral_restraints ]\n1 2 3 4 1 0 0 9";
+  EXPECT_THAT(term_error(terms),
+              AllOf(HasSubstr("a.top:17: molecule 'Chain' needs function 8 of [ bonds ]"),
+                    HasSubstr("'dihedral_restraints'")));
   EXPECT_EQ(top(replaced(chain("", terms), "Chain 1", "Chain 0")).atom_count(), 0);
-  EXPECT_THAT(term_error("[ bonds ]\n1 2 1 0.1 5 0.2 5"), HasSubstr("free-energy"));
-  EXPECT_THAT(term_error("5 A 1 R e 1 0.5 12 A 0 12\n[ pairs ]\n1 5 1 1 1"),
-              HasSubstr("free-energy"));
+  EXPECT_THAT(term_error("[ position_restraints ]\n1 2 1 0.5 100"),
+              HasSubstr("function 2 of [ position_restraints ]"));
+  EXPECT_THAT(term_error("[ virtual_sites9 ]\n4 1"), HasSubstr("'virtual_sites9'"));
+  EXPECT_THAT(top_error(chain("", "") + "[ intermolecular_interactions ]\n" + terms),
+              HasSubstr("function 8 of [ bonds ]"));
   EXPECT_EQ(
-      top(chain("", "[ bonds ]\n1 2 1 0.1 5 0.1 5\n[ settles ]\n1 1 0.1 0.16")).interaction_count(),
+      top(chain(
+              "",
+              "[ settles ]\n1 1 0.1 0.16\n[ virtual_sites2 ]\n4 1 2 1 0.5\n[ bonds ]\n3 4 1 0.1 5"))
+          .interaction_count(),
       1);
-  EXPECT_THAT(top_error(chain("", "") + "[ intermolecular_interactions ]\n"),
-              HasSubstr("'intermolecular_interactions'"));
-  EXPECT_THAT(top_error("#define _FF_AMBER_LEAP_ATOM_REORDERING\n" + chain("", "")),
-              HasSubstr("REORDERING"));
+}
+
+TEST_F(GromacsFiles, ForceFieldsAreFoundThroughGmxlibAfterTheIncludeFolders) {
+  folder.write("library/soft.ff/bond.itp", "#define bond 0.1 5\n");
+  folder.write("own/soft.ff/bond.itp", "#define bond 0.1 7\n");
+  const std::string text = chain("#include \"soft.ff/bond.itp\"", "[ bonds ]\n1 2 1 bond");
+  setenv("GMXLIB", ("/nowhere:" + folder.path() + "/library").c_str(), 1);
+  EXPECT_THAT(top(text).molecule_types[0].lists[0].parameters, ElementsAre(0.1, 5));
+  EXPECT_THAT(top(text, {{folder.path() + "/own"}, {}}).molecule_types[0].lists[0].parameters,
+              ElementsAre(0.1, 7));
+  unsetenv("GMXLIB");
+}
+
+TEST_F(GromacsFiles, AStateBThatCannotBeMixedIsAnError) {
+  EXPECT_THAT(term_error("[ dihedrals ]\n1 2 3 4 1 0 1 2 0 1 3"),
+              HasSubstr("a.top:17: Proper_Dih: the multiplicity is 2 in state A, but 3"));
+  EXPECT_THAT(term_error("[ bonds ]\n1 2 7 0.3 5 0.4 5"),
+              HasSubstr("expected 2 parameters, but found 4"));
+  EXPECT_THAT(
+      top_error(chain("[ dihedraltypes ]\nB C D A 9 0 1 1\nB C D A 9 0 1 2\nB C D B 9 0 1 1",
+                      "5 A 1 R e 1 0 12 B\n[ dihedrals ]\n2 3 4 5 9")),
+      HasSubstr("several terms"));
+}
+
+TEST_F(GromacsFiles, BadMapsAndIntermolecularTermsNameTheCause) {
+  const auto map_error = [&](const std::string& type, const std::string& line) {
+    return top_error(chain("[ cmaptypes ]\n" + type, "5 A 1 R e 1\n[ cmap ]\n" + line));
+  };
+  EXPECT_THAT(map_error("A B C D A 1 2 2 1 2 3", ""),
+              HasSubstr("a.top:9: the map needs 4 energies, but has 3"));
+  EXPECT_THAT(map_error("A B C D A 1 2 4 1 2 3 4", ""), HasSubstr("equal and even"));
+  EXPECT_THAT(map_error("A B C D A 1 99999 99999", ""), HasSubstr("from 2 to 360"));
+  EXPECT_THAT(map_error("A B C D A 1 2 2 1 2 3 4", "5 4 3 2 1 1"),
+              HasSubstr("no entry of [ cmaptypes ] matches"));
+  EXPECT_THAT(map_error("A B C D A 1 2 2 1 2 3 4", "1 2 3 4 5 1 2"),
+              HasSubstr("the number of the map"));
+  EXPECT_THAT(top_error(chain("", "") + "[ intermolecular_interactions ]\n[ bonds ]\n1 5 6 1 1"),
+              HasSubstr("from 1 to 4"));
+  EXPECT_THAT(term_error("[ intermolecular_interactions ]"),
+              HasSubstr("must follow [ molecules ]"));
 }
 
 TEST_F(GromacsFiles, CommentsAfterDirectivesAreReadAsGromacsReadsThem) {
@@ -146,14 +189,6 @@ TEST_F(GromacsFiles, CommentsAfterDirectivesAreReadAsGromacsReadsThem) {
   EXPECT_EQ(bonds_after("#define Q\n#undef Q"), 0);
   EXPECT_EQ(bonds_after("#define Q\n#undef Q ; why"), 1);
   EXPECT_EQ(bonds_after("; swallows the next line \\ \n2 3 1 0.1 5"), 0);
-}
-
-TEST_F(GromacsFiles, AVirtualSiteMayNotHaveBondedTerms) {
-  const std::string site = "[ virtual_sites2 ]\n4 1 2 1 0.5\n[ bonds ]\n";
-  EXPECT_EQ(top(chain("", site + "1 2 1 0.1 5")).interaction_count(), 1);
-  EXPECT_THAT(term_error(site + "3 4 1 0.1 5"),
-              HasSubstr("a.top:17: molecule 'Chain' needs a bonded term on a virtual site"));
-  EXPECT_THAT(term_error("[ virtual_sites9 ]\n4 1"), HasSubstr("'virtual_sites9'"));
 }
 
 TEST_F(GromacsFiles, ABadTopologyNamesTheLineAndTheCause) {
@@ -202,9 +237,12 @@ TEST_F(GromacsFiles, DamagedFilesAreReadOrRefusedByName) {
   const auto fine_or_named = [](const char* name) {
     return testing::AnyOf("(nothing was thrown)", HasSubstr(name));
   };
-  for (int round = 0; round < fuzz_rounds(500); ++round) {
-    EXPECT_THAT(error_of([&] { top(damaged(sampler_top, random)).validate(); }),
-                fine_or_named("a.top"));
+  const std::string tops[] = {sampler_top,
+                              contents_of(source_path("tests/physics/bonded/rare/topol.top")),
+                              contents_of(source_path("tests/physics/bonded/leap/topol.top"))};
+  for (int round = 0; round < fuzz_rounds(900); ++round) {
+    const std::string& text = tops[round % std::size(tops)];
+    EXPECT_THAT(error_of([&] { top(damaged(text, random)).validate(); }), fine_or_named("a.top"));
     EXPECT_THAT(gro_error(damaged(sampler_gro, random)), fine_or_named("a.gro"));
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <impl/Sundog_Inline.hpp>
+#include <impl/Sundog_Interactions.hpp>
 #include <support/BondedCheck.hpp>
 #include <support/BondedSystem.hpp>
 #include <support/Helpers.hpp>
@@ -12,6 +13,7 @@
 namespace Sundog::Test {
 
 using Tools::BondedSystem;
+using Tools::reference_of;
 
 inline BondedSystem system_of(MoleculeType molecule, std::vector<Vector3> positions,
                               const Box& box = {}) {
@@ -22,27 +24,60 @@ inline BondedSystem shipped_system(const std::string& folder) {
   return Tools::read_system(source_path(folder + "/topol.top"), source_path(folder + "/conf.gro"));
 }
 
-inline void add_random_term(MoleculeType& molecule, Potential potential,
-                            const std::vector<int>& atoms, Random& random) {
-  const auto force = [&] { return random.real(-2, 9); };
-  const double phase = random.chance(0.7) ? Impl::pi * random.integer(-1, 1) : random.real(-4, 4);
-  std::vector<double> p = {random.real(0.5, 2.5), force(), random.real(1, 2), force()};
-  if (potential == Potential::proper_dihedral || potential == Potential::periodic_improper) {
-    p = {phase, force(), double(random.integer(-3, 9))};
-  }
-  if (potential == Potential::ryckaert_bellemans)
-    p = {force(), force(), force(), force(), force(), force()};
-  if (potential == Potential::harmonic_improper) p = {phase, force()};
-  if (potential == Potential::pair_14) p = {random.real(0, 0.1), random.real(0, 0.01), force()};
-
-  InteractionList& list = molecule.list_of(potential);
-  list.atoms.insert(list.atoms.end(), atoms.begin(), atoms.end());
-  list.parameters.insert(list.parameters.end(), p.begin(),
-                         p.begin() + parameters_per_interaction(potential));
+/// All the potentials that the peptide and the sampler lack, in a system that is split across
+/// faces.
+inline BondedSystem rare_system(const TopOptions& options = {}) {
+  const std::string folder = source_path("tests/physics/bonded/");
+  return Tools::read_system(folder + "rare/topol.top", folder + "sampler/conf.gro", options,
+                            folder + "rare/restraints.gro");
 }
 
+inline std::vector<double> random_parameters(Potential potential, Random& random) {
+  using P = Potential;
+  std::vector<double> p(parameters_per_interaction(potential));
+  for (double& value : p) value = random.real(-2, 9);
+  const double phase = random.chance(0.7) ? Impl::pi * random.integer(-1, 1) : random.real(-4, 4);
+  switch (potential) {
+    case P::proper_dihedral:
+    case P::periodic_improper: return {phase, p[1], double(random.integer(-3, 9))};
+    case P::harmonic_improper: return {phase, p[1]};
+    case P::urey_bradley: return {random.real(0.5, 2.5), p[1], random.real(1, 2), p[3]};
+    case P::pair_14: return {random.real(0, 0.1), random.real(0, 0.01), p[2]};
+    case P::gromos_bond: return {random.real(0.5, 2.5), 0.01 * p[1]};
+    case P::morse_bond: return {random.real(0.5, 2.5), p[1], random.real(0.1, 1)};
+    case P::cubic_bond: return {random.real(0.5, 2.5), p[1], 0.01 * p[2]};
+    case P::fene_bond: return {random.real(90, 120), p[1]};
+    case P::restricted_angle:
+    case P::restricted_dihedral: return {random.real(0.5, 2.5), 1e-6 * p[1]};
+    case P::cmap: return {double(random.integer(0, 1))};
+    default: p[0] = random.real(0.5, 2.5);
+  }
+  return p;
+}
+
+inline std::vector<CorrectionMap> random_maps(Random& random) {
+  std::vector<CorrectionMap> maps = {{24, std::vector<double>(24 * 24)},
+                                     {2, std::vector<double>(4)}};
+  for (CorrectionMap& map : maps) {
+    for (double& energy : map.energies) energy = random.real(-3, 3);
+  }
+  return maps;
+}
+
+inline void add_random_term(MoleculeType& molecule, Potential potential,
+                            const std::vector<int>& atoms, Random& random, bool perturbed = false) {
+  const std::vector<double> a = random_parameters(potential, random);
+  std::vector<double> b =
+      perturbed && has_state_b(potential) ? random_parameters(potential, random) : a;
+  if (Impl::is_periodic(potential)) b[2] = a[2];
+  molecule.list_of(potential).add(atoms.data(), a.data(), b.data());
+}
+
+/// The eight potentials of the nodes, or all of them with some terms perturbed.
+enum class Mix { common, everything };
+
 /// A graph with rings and crowded atoms. Most terms follow its edges; some repeat, and some do not.
-inline MoleculeType random_molecule(int atom_count, Random& random) {
+inline MoleculeType random_molecule(int atom_count, Mix mix, Random& random) {
   MoleculeType molecule{"random", atom_count, {}};
   std::vector<std::vector<int>> edges(atom_count);
   for (int atom = 1; atom < atom_count; ++atom) {
@@ -52,31 +87,33 @@ inline MoleculeType random_molecule(int atom_count, Random& random) {
       edges[other].push_back(atom);
     }
   }
-  for (int n = 0; atom_count > 3 && n < 14 * atom_count; ++n) {
+  for (int n = 0; atom_count > 4 && n < 14 * atom_count; ++n) {
     std::vector<int> path = {random.integer(0, atom_count - 1)};
-    while (path.size() < 4) {
+    const bool is_rare = mix == Mix::everything && random.chance(0.3);
+    const auto potential =
+        Potential(random.integer(0, is_rare ? potential_count - 1 : int(Potential::pair_14)));
+    while (int(path.size()) < std::max(4, atoms_per_interaction(potential))) {
       const auto& near = edges[path.back()];
       const int next = random.chance(0.02) ? random.integer(0, atom_count - 1)
                                            : near[random.integer(0, int(near.size()) - 1)];
       if (std::count(path.begin(), path.end(), next) == 0) path.push_back(next);
     }
-    const auto potential = Potential(random.integer(0, int(Potential::pair_14)));
     if (potential == Potential::pair_14) path[1] = path[3];
     path.resize(atoms_per_interaction(potential));
-    add_random_term(molecule, potential, path, random);
+    add_random_term(molecule, potential, path, random, is_rare && random.chance(0.3));
   }
   return molecule;
 }
 
 /// Atoms on a shaken lattice that fills a tilted box, each in a random image. Interactions often
 /// reach across more than half of the box, where only the rule of the nearest image settles them.
-inline BondedSystem random_system(unsigned seed, int largest_molecule) {
+inline BondedSystem random_system(unsigned seed, int largest_molecule, Mix mix = Mix::everything) {
   Random random(seed);
   BondedSystem system;
   system.topology.coulomb_constant = 1.5;
   for (int type = 0; type < 2; ++type) {
     system.topology.molecule_types.push_back(
-        random_molecule(random.integer(largest_molecule / 4, largest_molecule), random));
+        random_molecule(random.integer(largest_molecule / 4, largest_molecule), mix, random));
   }
   system.topology.molecules = {{1, 1}, {0, 2}, {1, random.integer(0, 1)}};
   const int side = int(std::cbrt(double(system.topology.atom_count()))) + 1;
@@ -93,12 +130,14 @@ inline BondedSystem random_system(unsigned seed, int largest_molecule) {
       for (int c = 0; c < 3; ++c) x[c] += image * system.box.vectors[axis][c];
     }
     system.positions.push_back(x);
+    system.options.restraint_positions.push_back({random.real(-3, 3), random.real(-3, 3), x[2]});
   }
+  if (mix == Mix::common) return system;
+  system.topology.correction_maps = random_maps(random);
+  system.topology.intermolecular =
+      random_molecule(random.integer(0, std::min(40, int(system.positions.size()))), mix, random);
+  system.options.lambda = random.real(0, 1);
   return system;
-}
-
-inline BondedReference reference_of(const BondedSystem& system) {
-  return reference_bonded_forces(system.topology, system.positions, system.box);
 }
 
 inline testing::AssertionResult agree(const BondedReference& got, const BondedReference& expected,

@@ -2,9 +2,9 @@
 
 #include <impl/Sundog_Inline.hpp>
 
-namespace Sundog::Impl {
+namespace Sundog {
 
-/// T is a scalar, or on a CPU a vector of scalars with one lane for each record.
+/// A displacement or a force in a kernel. T is a scalar, or in the CPU kernels a vector of them.
 template <class T>
 struct Vec {
   T x, y, z;
@@ -38,4 +38,4 @@ SUNDOG_IMPL_INLINE Vec<T> cross(const Vec<T>& a, const Vec<T>& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-}  // namespace Sundog::Impl
+}  // namespace Sundog

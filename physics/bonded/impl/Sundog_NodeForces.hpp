@@ -1,6 +1,6 @@
 #pragma once
 
-// The forces of one record, for both shapes of the kernel. `row.section<Length>(first)` gives an
+// The forces of one node, for both shapes of the kernel. `row.section<Length>(first)` gives an
 // array of parameters, and `row.flag(bit)` a flag.
 
 #include <impl/Sundog_BondedGeometry.hpp>
@@ -8,17 +8,25 @@
 
 namespace Sundog::Impl {
 
-template <class Real, class T, class Row, bool WithSums, bool WithUreyBradley>
+template <class T>
+struct NodeSums {
+  T at[common_sum_count] = {};
+
+  SUNDOG_IMPL_INLINE T& operator[](Term term) { return at[sum_of(term)]; }
+};
+
+template <class Real, class T, class Row, bool WithSums, bool WithCharges>
 class NodeForces {
   using G = Geometry<Real, T>;
 
  public:
   SUNDOG_IMPL_INLINE NodeForces(const KernelBox<Real>& box, const Row& row,
-                                Vec<T> (&forces)[Node::atoms], RecordSums<Real, T>& sums)
+                                Vec<T> (&forces)[Node::atoms], NodeSums<T>& sums)
       : box_(box), row_(row), f_(forces), sums_(sums) {}
 
   /// Sets the forces and adds to the sums.
-  SUNDOG_IMPL_INLINE void evaluate(const Vec<T> (&x)[Node::atoms]) {
+  SUNDOG_IMPL_INLINE void evaluate(const Vec<T> (&x)[Node::atoms], const T (&charges)[Node::atoms],
+                                   bool with_urey_bradley) {
     const auto bonds = row_.template section<Node::bonds_length>(Node::bonds);
     SUNDOG_IMPL_UNROLLED(p, 4) {
       set_bond(p, G::nearest_image(x[1 + p] - x[0], box_), &bonds[2 * p]);
@@ -33,21 +41,22 @@ class NodeForces {
     }
     if constexpr (WithSums) {
       SUNDOG_IMPL_UNROLLED(p, 4) {
-        sums_.add_virial(arm_[p], f_[1 + p]);
+        add_virial(sums_.at, arm_[p], f_[1 + p]);
       }
       SUNDOG_IMPL_UNROLLED(l, 3) {
-        sums_.add_virial(far_[l], f_[Node::first_l + l]);
+        add_virial(sums_.at, far_[l], f_[Node::first_l + l]);
       }
     }
 
     // These take their own nearest image, so they add their own virial.
-    if constexpr (WithUreyBradley) {
+    if (with_urey_bradley) {
       for_angles(Node::urey_bradleys,
                  [&](int p, int q, const T* values) { add_urey_bradley(p, q, values); });
     }
     const auto pairs = row_.template section<Node::pairs_length>(Node::pairs);
     SUNDOG_IMPL_UNROLLED(place, 9) {
-      add_pair(place / 3, place % 3, &pairs[3 * place]);
+      const T product = charges[Node::first_i + place / 3] * charges[Node::first_l + place % 3];
+      add_pair(place / 3, place % 3, &pairs[3 * place], WithCharges ? product : G::constant(1));
     }
 
     f_[0] = Real(-1) * f_[1];
@@ -89,12 +98,10 @@ class NodeForces {
     const T slope = values[1] * bend;
     f_[1 + p] += (slope * inverse_sine * inverse_length_[p]) * towards_q;
     f_[1 + q] += (slope * inverse_sine * inverse_length_[q]) * towards_p;
-    if constexpr (WithSums && WithUreyBradley) {
+    if constexpr (WithSums) {
       const auto is_urey_bradley = row_.flag(Node::is_urey_bradley + Node::angle_of(p, q));
       sums_[Term::angle] += is_urey_bradley ? T{} : Real(0.5) * slope * bend;
       sums_[Term::urey_bradley] += is_urey_bradley ? Real(0.5) * slope * bend : T{};
-    } else if constexpr (WithSums) {
-      sums_[Term::angle] += Real(0.5) * slope * bend;
     }
   }
 
@@ -164,7 +171,7 @@ class NodeForces {
   SUNDOG_IMPL_INLINE void add_central(int first, int second, const Vec<T>& d, T factor) {
     f_[first] += factor * d;
     f_[second] -= factor * d;
-    if constexpr (WithSums) sums_.add_virial(d, factor * d);
+    if constexpr (WithSums) add_virial(sums_.at, d, factor * d);
   }
 
   SUNDOG_IMPL_INLINE void add_urey_bradley(int p, int q, const T* values) {
@@ -178,14 +185,14 @@ class NodeForces {
     }
   }
 
-  SUNDOG_IMPL_INLINE void add_pair(int i, int l, const T* values) {
+  SUNDOG_IMPL_INLINE void add_pair(int i, int l, const T* values, T charges) {
     const Vec<T> d = G::nearest_image(arm_[1 + i] - far_[l], box_);
     const T inverse = G::inverse_length(d);
     const T inverse2 = inverse * inverse;
     const T inverse6 = inverse2 * inverse2 * inverse2;
     const T dispersion = values[0];
     const T repulsion = values[1] * inverse6;
-    const T coulomb = values[2] * inverse;
+    const T coulomb = values[2] * charges * inverse;
     add_central(Node::first_i + i, Node::first_l + l, d,
                 ((repulsion - dispersion) * inverse6 + coulomb) * inverse2);
     if constexpr (WithSums) {
@@ -198,85 +205,11 @@ class NodeForces {
   const KernelBox<Real>& box_;
   const Row& row_;
   Vec<T> (&f_)[Node::atoms];
-  RecordSums<Real, T>& sums_;
+  NodeSums<T>& sums_;
 
   Vec<T> arm_[4], unit_[4];  // from j to atom 1 + p
   T inverse_length_[4];
   Vec<T> far_[3];  // to each l: from k during the dihedrals, and from j after them
 };
-
-template <class T>
-struct Phase {
-  T cosine, sine;
-
-  SUNDOG_IMPL_INLINE Phase operator+(const Phase& b) const {
-    return {cosine * b.cosine - sine * b.sine, sine * b.cosine + cosine * b.sine};
-  }
-};
-
-/// Sets the forces and adds to the sums. Periodic and harmonic torsions both depend on
-/// n phi - phase alone, which comes from repeated doubling.
-template <bool WithSums, class Real, class T, class Row>
-SUNDOG_IMPL_INLINE void evaluate_torsion(const Vec<T> (&x)[Torsion::atoms],
-                                         const KernelBox<Real>& box, const Row& row,
-                                         int multiplicity_bits, Vec<T> (&f)[Torsion::atoms],
-                                         RecordSums<Real, T>& sums) {
-  using G = Geometry<Real, T>;
-  const auto values = row.template section<Torsion::row_length>(0);
-  const T k = values[0];
-  const Vec<T> near = G::nearest_image(x[0] - x[1], box);
-  const Vec<T> axle = G::nearest_image(x[2] - x[1], box);
-  const Vec<T> far = G::nearest_image(x[3] - x[2], box);
-  const T inverse_axle = G::inverse_length(axle);
-  const Vec<T> axis = inverse_axle * axle;
-  const Vec<T> m = cross(near, axis);
-  const Vec<T> n = cross(far, axis);
-  const T inverse_m = G::inverse_normal(m);
-  const T inverse_n = G::inverse_normal(n);
-  const T inverse_mn = inverse_m * inverse_n;
-
-  Phase<T> doubled = {inverse_mn > 0 ? dot(m, n) * inverse_mn : G::constant(1),
-                      dot(near, n) * inverse_mn};
-  Phase<T> twist = {values[1], -values[2]};
-  SUNDOG_IMPL_NO_UNROLL
-  for (int bit = 0; bit < multiplicity_bits; ++bit, doubled = doubled + doubled) {
-    const Phase<T> more = twist + doubled;
-    const auto is_set = row.flag(Torsion::multiplicity + bit);
-    twist = {is_set ? more.cosine : twist.cosine, is_set ? more.sine : twist.sine};
-  }
-  const T size = G::angle_from(twist.sine < 0 ? -twist.sine : twist.sine, twist.cosine);
-  const T deviation = twist.sine > 0 ? size : -size;
-  const auto is_harmonic = row.flag(Torsion::is_harmonic);
-  T slope = k * (is_harmonic ? deviation : -values[3] * twist.sine);
-  slope = inverse_mn > 0 ? slope : T{};
-
-  f[0] = (-slope * inverse_m * inverse_m) * m;
-  f[3] = (slope * inverse_n * inverse_n) * n;
-  const Vec<T> shear =
-      (dot(near, axis) * inverse_axle) * f[0] + (dot(far, axis) * inverse_axle) * f[3];
-  f[1] = shear - f[0];
-  f[2] = Real(-1) * (shear + f[3]);
-  if constexpr (WithSums) {
-    const auto is_improper = row.flag(Torsion::is_periodic_improper);
-    const T periodic = is_harmonic ? T{} : k * (1 + twist.cosine);
-    sums[Term::proper_dihedral] += is_improper ? T{} : periodic;
-    sums[Term::periodic_improper] += is_improper ? periodic : T{};
-    sums[Term::harmonic_improper] += is_harmonic ? Real(0.5) * k * size * size : T{};
-    sums.add_virial(near, f[0]);
-    sums.add_virial(axle, f[2]);
-    sums.add_virial(axle + far, f[3]);
-  }
-}
-
-template <class Kind, bool WithSums, bool WithUreyBradley, class Real, class T, class Row>
-SUNDOG_IMPL_INLINE void evaluate_record(const BondedArguments<Real>& arguments,
-                                        const Vec<T> (&x)[Kind::atoms], const Row& row,
-                                        Vec<T> (&f)[Kind::atoms], RecordSums<Real, T>& sums) {
-  if constexpr (Kind::atoms == Node::atoms) {
-    NodeForces<Real, T, Row, WithSums, WithUreyBradley>(arguments.box, row, f, sums).evaluate(x);
-  } else {
-    evaluate_torsion<WithSums>(x, arguments.box, row, arguments.multiplicity_bits, f, sums);
-  }
-}
 
 }  // namespace Sundog::Impl

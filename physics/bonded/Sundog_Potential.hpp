@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+namespace Sundog {
+
+/// Angles are in radians. A dihedral is 0 for cis and has IUPAC's sign. Later releases append.
+enum class Potential : std::uint8_t {
+  harmonic_bond,       ///< 2 atoms; b0, k: k/2 (r - b0)^2
+  harmonic_angle,      ///< 3 atoms; theta0, k: k/2 (theta - theta0)^2
+  urey_bradley,        ///< 3 atoms; theta0, k, r0, k13: the same, plus k13/2 (r13 - r0)^2
+  proper_dihedral,     ///< 4 atoms; phase, k, n: k (1 + cos(n phi - phase)), n a whole number
+  ryckaert_bellemans,  ///< 4 atoms; c0 to c5: the sum of cp cos^p(phi - pi)
+  periodic_improper,   ///< as proper_dihedral, summed apart
+  harmonic_improper,   ///< 4 atoms; phi0, k: k/2 (phi - phi0)^2, the difference in [-pi, pi)
+  pair_14,             ///< 2 atoms; c6, c12, qq: c12/r^12 - c6/r^6 + coulomb_constant qq/r
+
+  gromos_bond,    ///< 2 atoms; b0, k: k/4 (r^2 - b0^2)^2
+  harmonic_link,  ///< as harmonic_bond, summed apart
+  morse_bond,     ///< 2 atoms; b0, D, beta: D (1 - exp(-beta (r - b0)))^2
+  cubic_bond,     ///< 2 atoms; b0, k, kc: k (r - b0)^2 (1 + kc (r - b0))
+  fene_bond,      ///< 2 atoms; bm, k: -k/2 bm^2 ln(1 - r^2 / bm^2)
+
+  cosine_angle,      ///< 3 atoms; theta0, k: k/2 (cos theta - cos theta0)^2
+  restricted_angle,  ///< 3 atoms; theta0, k: the same, over sin^2 theta
+  quartic_angle,     ///< 3 atoms; theta0, c0 to c4: the sum of cp (theta - theta0)^p
+  linear_angle,      ///< 3 atoms; a, k: k/2 |a r_ij + (1 - a) r_kj|^2
+
+  fourier_dihedral,     ///< 4 atoms; f1 to f4: the sum of fn/2 (1 - (-1)^n cos(n phi))
+  restricted_dihedral,  ///< 4 atoms; phi0, k: k/2 (cos phi - cos phi0)^2 / sin^2 phi
+  bending_torsion,  ///< 4 atoms; k, a0 to a4: k sin^3 of both angles, times the sum of ap cos^p phi
+  cmap,             ///< 5 atoms; the index of a CorrectionMap
+  position_restraint,  ///< 1 atom; kx, ky, kz: the sum of k/2 (x - X)^2
+};
+
+inline constexpr int potential_count = int(Potential::position_restraint) + 1;
+
+int atoms_per_interaction(Potential potential);
+int parameters_per_interaction(Potential potential);
+
+/// Whether its parameters can differ between the states A and B of a free-energy calculation.
+bool has_state_b(Potential potential);
+
+/// The parts of the energy. A pair adds to two, and every other potential to one. Later releases
+/// append.
+enum class Term : std::uint8_t {
+  bond,
+  angle,
+  urey_bradley,
+  proper_dihedral,
+  ryckaert_bellemans,
+  periodic_improper,
+  harmonic_improper,
+  lennard_jones_14,
+  coulomb_14,
+  gromos_bond,
+  harmonic_link,
+  morse_bond,
+  cubic_bond,
+  fene_bond,
+  cosine_angle,
+  restricted_angle,
+  quartic_angle,
+  linear_angle,
+  fourier_dihedral,
+  restricted_dihedral,
+  bending_torsion,
+  cmap,
+  position_restraint,
+  custom,  ///< of a CustomBondedPlan
+};
+
+inline constexpr int term_count = int(Term::custom) + 1;
+
+/// For a pair, the first of its two terms.
+Term term_of(Potential potential);
+
+/// GROMACS's name for the term, such as "Proper_Dih".
+const char* name_of(Term term);
+
+/// Energies on a periodic grid of two consecutive dihedrals, both of which start at -pi.
+struct CorrectionMap {
+  static constexpr int max_points = 360;
+
+  int points = 0;                ///< along each dihedral; even
+  std::vector<double> energies;  ///< [first dihedral][second dihedral]
+};
+
+}  // namespace Sundog

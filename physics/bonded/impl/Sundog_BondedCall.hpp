@@ -1,0 +1,84 @@
+#pragma once
+
+// What every bonded kernel is given, on either path.
+
+#include <Sundog_BondedResults.hpp>
+#include <impl/Sundog_Inline.hpp>
+
+#include <cstdint>
+
+namespace Sundog::Impl {
+
+/// The sums of a call are the virial's xx, yy, zz, xy, xz and yz, dV/dlambda, and the energies.
+inline constexpr int virial_sums = 6;
+inline constexpr int dvdl_sum = virial_sums;
+SUNDOG_IMPL_INLINE constexpr int sum_of(Term term) { return dvdl_sum + 1 + int(term); }
+inline constexpr int sum_count = dvdl_sum + 1 + term_count;
+
+/// Those that nodes and torsions add to come first.
+inline constexpr int common_sum_count = sum_of(Term::coulomb_14) + 1;
+
+template <class Real>
+struct alignas(4 * sizeof(Real)) Quad {
+  Real at[4];
+};
+
+/// A zero inverse makes an axis open.
+template <class Real>
+struct KernelBox {
+  Real ax, bx, by, cx, cy, cz;
+  Real inverse_ax, inverse_by, inverse_cz;
+  bool is_periodic;
+};
+
+/// A caller's View of one or two dimensions. It has no data if it was not given.
+template <class Scalar>
+struct AtomTable {
+  Scalar* data;
+  std::int64_t row_stride, column_stride;
+
+  SUNDOG_IMPL_INLINE explicit operator bool() const { return data != nullptr; }
+  SUNDOG_IMPL_INLINE Scalar& operator()(std::int64_t row, int column = 0) const {
+    return data[row * row_stride + column * column_stride];
+  }
+};
+
+/// A caller's View of float or double, to add to.
+struct OutputTable {
+  AtomTable<float> floats;
+  AtomTable<double> doubles;
+
+  SUNDOG_IMPL_INLINE explicit operator bool() const { return floats || doubles; }
+};
+
+/// The first thing that a kernel found wrong.
+struct BondedFault {
+  enum Kind : int { none, overstretched, shift_out_of_range, atom_out_of_range, type_out_of_range };
+
+  int kind;
+  int list;
+  std::int64_t values[3];  // two atoms; or the interaction, what it holds, and the bound
+};
+
+/// Shift forces are added in fixed point, so their order does not matter. The first limb counts in
+/// units of 2^32, and each later one is 2^32 times finer.
+inline constexpr int shift_limbs = 4;
+inline constexpr double limb_ratio = 0x1p32;
+
+struct DeviceResults {
+  double sums[sum_count];  // the virial's are still to be multiplied by -1/2
+  std::int64_t shift_forces[shift_count][3][shift_limbs];
+  BondedFault fault;
+};
+
+template <class Real>
+struct BondedCall {
+  KernelBox<Real> box;
+  AtomTable<const Real> positions, restraint_positions, charges;
+  OutputTable forces;
+  const Quad<Real>* rows;
+  const Quad<Real>* map_cells;
+  DeviceResults* results;
+};
+
+}  // namespace Sundog::Impl

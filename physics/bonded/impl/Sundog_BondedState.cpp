@@ -1,0 +1,258 @@
+#include <impl/Sundog_BondedState.hpp>
+#include <impl/Sundog_FieldChecks.hpp>
+#include <impl/Sundog_ParameterRows.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+namespace Sundog::Impl {
+namespace {
+
+template <class Real>
+struct MixKernel {
+  const MixedValue* mixed;
+  Real* rows;
+  double lambda;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const MixedValue each = mixed[index];
+    const double value = each.state_a + lambda * each.change;
+    rows[each.at] = Real(each.kind == MixedValue::linear   ? value
+                         : each.kind == MixedValue::cosine ? Math::cos(value)
+                                                           : Math::sin(value));
+  }
+};
+
+/// Clears the bytes [begin, end) of the results.
+template <class Exec>
+void clear(const Exec& exec, DeviceResults* results, std::size_t begin, std::size_t end) {
+  using Bytes = Kokkos::View<char*, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
+  Kokkos::deep_copy(exec, Bytes(reinterpret_cast<char*>(results) + begin, end - begin), char(0));
+}
+
+template <class Real>
+KernelBox<Real> kernel_box(const Box& box) {
+  const auto at = [&](int row, int c) { return Real(box.periodic[row] ? box.vectors[row][c] : 0); };
+  const auto inverse = [&](int row) { return box.periodic[row] ? 1 / at(row, row) : Real(0); };
+  return {at(0, 0),   at(1, 0),
+          at(1, 1),   at(2, 0),
+          at(2, 1),   at(2, 2),
+          inverse(0), inverse(1),
+          inverse(2), box.periodic[0] || box.periodic[1] || box.periodic[2]};
+}
+
+/// The Views of one call. No columns stands for a rank of 1.
+template <class Exec>
+struct ArgumentChecks {
+  const char* plan;
+
+  template <class T>
+  AtomTable<const T> input(const char* name, const Field& field, std::int64_t rows,
+                           int columns) const {
+    SUNDOG_IMPL_REQUIRE(
+        fits<T>(field, rows, columns), plan, "::add_forces: ", name, " is ", text_of(field),
+        ", but must be at least ",
+        describe({columns == 0 ? 1 : 2, element_type_of<T>(), {rows, columns}, {}}));
+    require_access<Exec>(field, Access::read, plan, "::add_forces: ", name);
+    return table_of<const T>(field);
+  }
+
+  OutputTable output(const char* name, const Field& field, std::int64_t rows, int columns) const {
+    const bool is_float = fits<float>(field, rows, columns);
+    SUNDOG_IMPL_REQUIRE(is_float || fits<double>(field, rows, columns), plan,
+                        "::add_forces: ", name, " is ", text_of(field), ", but must be at least ",
+                        format_extents(FieldIndices{rows, columns}, columns == 0 ? 1 : 2),
+                        " of float or double");
+    require_access<Exec>(field, Access::write, plan, "::add_forces: ", name);
+    return is_float ? OutputTable{table_of<float>(field), {}}
+                    : OutputTable{{}, table_of<double>(field)};
+  }
+
+  template <class T>
+  static bool fits(const Field& field, std::int64_t rows, int columns) {
+    return columns == 0 ? is_list_of<T>(field, rows) : is_table_of<T>(field, rows, columns);
+  }
+
+  static std::string text_of(const Field& field) {
+    return field ? describe(field.impl_shape()) : "missing";
+  }
+};
+
+std::string text_of(const BondedFault& fault) {
+  const auto [first, second, third] = fault.values;
+  switch (fault.kind) {
+    case BondedFault::overstretched:
+      return concatenate("the FENE bond of the atoms in rows ", std::min(first, second), " and ",
+                         std::max(first, second), " has reached its greatest length");
+    case BondedFault::shift_out_of_range:
+      return concatenate(
+          "the atoms in rows ", first, " and ", second,
+          " have no shift force: they are more than a box apart, or it is not finite");
+    default:
+      return concatenate("interaction ", first, " of list ", fault.list, " has ",
+                         fault.kind == BondedFault::atom_out_of_range ? "atom " : "type ", second,
+                         ", which is outside [0, ", third, ')');
+  }
+}
+
+}  // namespace
+
+template <class Exec, class Real>
+void BondedState<Exec, Real>::assign(const Exec& exec, const ParameterRows* rows) {
+  is_assigned_ = has_sums_ = has_shift_forces_ = false;
+  lambda_ = 0;
+  if (rows != nullptr) {
+    rows_.assign(exec, {rows->values.begin(), rows->values.end()});
+    map_cells_.assign(exec, {rows->map_cells.begin(), rows->map_cells.end()});
+    mixed_.assign(exec, rows->mixed);
+  }
+  results_.resize(exec, 1);
+  clear(exec, results_.data(), 0, sizeof(DeviceResults));
+  is_assigned_ = true;
+}
+
+template <class Exec, class Real>
+BondedCall<Real> BondedState<Exec, Real>::prepare(const Field& positions, const Box& box,
+                                                  const Field& forces, const BondedOptions& options,
+                                                  std::int64_t rows, std::int64_t written_rows,
+                                                  bool has_restraints) const {
+  SUNDOG_IMPL_REQUIRE(is_assigned_, plan_, "::add_forces: the last rebuild failed");
+  const ArgumentChecks<Exec> checks{plan_};
+  BondedCall<Real> call = {};
+  call.positions = checks.template input<Real>("positions", positions, rows, 3);
+  call.forces = checks.output("forces", forces, written_rows, 3);
+  SUNDOG_IMPL_REQUIRE(rows == 0 || positions.impl_data() != forces.impl_data(), plan_,
+                      "::add_forces: positions and forces are the same View");
+  if (has_restraints) {
+    call.restraint_positions =
+        checks.template input<Real>("restraint_positions", options.restraint_positions, rows, 3);
+  }
+  if (options.charges)
+    call.charges = checks.template input<Real>("charges", options.charges, rows, 0);
+  SUNDOG_IMPL_REQUIRE(std::isfinite(options.lambda), plan_, "::add_forces: lambda is ",
+                      options.lambda);
+  box.validate();
+  call.box = kernel_box<Real>(box);
+  call.rows = reinterpret_cast<const Quad<Real>*>(rows_.data());
+  call.map_cells = reinterpret_cast<const Quad<Real>*>(map_cells_.data());
+  call.results = results_.data();
+  return call;
+}
+
+template <class Exec, class Real>
+DirectArguments<Real> BondedState<Exec, Real>::prepare_direct(const Field& positions,
+                                                              const Box& box, const Field& forces,
+                                                              const DirectBondedOptions& options,
+                                                              bool has_restraints) const {
+  const std::int64_t rows =
+      std::min<std::int64_t>(positions.impl_shape().extents[0], std::numeric_limits<int>::max());
+  const std::int64_t owned = options.owned_atoms.value_or(rows);
+  SUNDOG_IMPL_REQUIRE(owned >= 0 && owned <= rows, plan_, "::add_forces: owned_atoms is ", owned,
+                      ", but positions has ", rows, " rows");
+  SUNDOG_IMPL_REQUIRE(
+      !options.shift_forces || !options.owned_atoms, plan_,
+      "::add_forces: shift forces need the forces on all atoms, not on owned_atoms alone");
+  DirectArguments<Real> arguments = {
+      prepare(positions, box, forces, options, rows, owned, has_restraints),
+      int(rows),
+      int(owned),
+      options.energies_and_virial,
+      options.shift_forces,
+      {},
+      {}};
+  const ArgumentChecks<Exec> checks{plan_};
+  if (options.atom_energies)
+    arguments.atom_energies = checks.output("atom_energies", options.atom_energies, owned, 0);
+  if (options.atom_virials)
+    arguments.atom_virials =
+        checks.output("atom_virials", options.atom_virials, owned, virial_sums);
+  return arguments;
+}
+
+template <class Exec, class Real>
+KernelList BondedState<Exec, Real>::prepare_list(int index, const Form& form, const Field& atoms,
+                                                 const Field& types) const {
+  const std::int64_t count = atoms.impl_shape().extents[0];
+  SUNDOG_IMPL_REQUIRE(count <= BondedTopology::max_interactions, plan_, "::add_forces: list ",
+                      index, " has ", count, " interactions; the limit is ",
+                      BondedTopology::max_interactions);
+  const ArgumentChecks<Exec> checks{plan_};
+  try {
+    return {checks.template input<int>("atoms", atoms, count, form.atoms),
+            checks.template input<int>("types", types, count, 0),
+            int(count),
+            0,
+            0,
+            0,
+            index,
+            form};
+  } catch (const Error& error) {
+    fail(error.what(), ", in list ", index, " (", name_of(form.term), ')');
+  }
+}
+
+template <class Exec, class Real>
+void BondedState<Exec, Real>::begin(const Exec& exec, const BondedOptions& options,
+                                    bool sets_sums) {
+  if (options.lambda != lambda_ && mixed_.size() > 0) {
+    using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
+    Kokkos::parallel_for("Sundog::bonded::mix", Range(exec, 0, mixed_.size()),
+                         MixKernel<Real>{mixed_.data(), rows_.data(), options.lambda});
+  }
+  lambda_ = options.lambda;
+  if (!options.energies_and_virial && !options.shift_forces) return;
+  has_sums_ = options.energies_and_virial;
+  has_shift_forces_ = options.shift_forces;
+  if (!has_shift_forces_ && sets_sums) return;
+  clear(exec, results_.data(), 0,
+        has_shift_forces_ ? offsetof(DeviceResults, fault) : offsetof(DeviceResults, shift_forces));
+}
+
+template <class Exec, class Real>
+DeviceResults BondedState<Exec, Real>::fetch(const Exec& exec) {
+  SUNDOG_IMPL_REQUIRE(is_assigned_, plan_, ": the last rebuild failed");
+  DeviceResults fetched;
+  results_.copy_to_host(exec, &fetched);
+  if (fetched.fault.kind != BondedFault::none) {
+    clear(exec, results_.data(), offsetof(DeviceResults, fault), sizeof(DeviceResults));
+    fail(plan_, ": ", text_of(fetched.fault));
+  }
+  return fetched;
+}
+
+template <class Exec, class Real>
+void BondedState<Exec, Real>::check(const Exec& exec) {
+  fetch(exec);
+}
+
+template <class Exec, class Real>
+BondedResults BondedState<Exec, Real>::results(const Exec& exec) {
+  const DeviceResults fetched = fetch(exec);
+  SUNDOG_IMPL_REQUIRE(has_sums_ || has_shift_forces_, plan_,
+                      "::results: no call has asked for energies_and_virial or shift_forces");
+  BondedResults results;
+  if (has_sums_) {
+    constexpr int entries[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
+    for (int i = 0; i < 9; ++i)
+      results.virial[i / 3][i % 3] = -0.5 * fetched.sums[entries[i / 3][i % 3]];
+    results.dvdl = fetched.sums[dvdl_sum];
+    std::copy_n(fetched.sums + sum_of(Term(0)), term_count, results.energies.begin());
+  }
+  for (int i = 0; has_shift_forces_ && i < 3 * shift_count; ++i) {
+    double sum = 0;
+    for (int limb = shift_limbs - 1; limb >= 0; --limb)
+      sum = sum / limb_ratio + double(fetched.shift_forces[i / 3][i % 3][limb]);
+    results.shift_forces[i / 3][i % 3] = sum * limb_ratio;
+  }
+  return results;
+}
+
+#define SUNDOG_IMPL_INSTANTIATE(Exec)      \
+  template class BondedState<Exec, float>; \
+  template class BondedState<Exec, double>;
+SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
+
+}  // namespace Sundog::Impl

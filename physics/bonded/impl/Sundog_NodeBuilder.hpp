@@ -1,0 +1,24 @@
+#pragma once
+
+#include <impl/Sundog_BondGraph.hpp>
+#include <impl/Sundog_Interactions.hpp>
+#include <impl/Sundog_Records.hpp>
+
+#include <array>
+#include <vector>
+
+namespace Sundog::Impl {
+
+using NodeRow = std::array<double, Node::row_length>;
+
+struct MoleculeNodes {
+  std::vector<PlannedNode> nodes;
+  std::vector<NodeRow> rows;  // one for each node
+  std::vector<Interaction> left_over;
+};
+
+/// Merges what it can of one molecule type into nodes.
+MoleculeNodes build_nodes(const MoleculeType& molecule, const BondGraph& graph,
+                          double coulomb_constant, NodeUse use);
+
+}  // namespace Sundog::Impl

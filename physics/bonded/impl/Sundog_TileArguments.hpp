@@ -1,0 +1,41 @@
+#pragma once
+
+#include <impl/Sundog_BondedCall.hpp>
+#include <impl/Sundog_BondedTiles.hpp>
+
+#include <cstdint>
+
+namespace Sundog::Impl {
+
+/// What the two shapes of the fused kernel are given.
+template <class Real>
+struct TileArguments {
+  BondedCall<Real> call;
+
+  const TileCounts* counts;
+  const int* atoms;
+  const std::uint16_t* slot_ends;
+  int tile_count;
+
+  const Shorts<Node::atoms>* node_atoms;
+  const Shorts<Node::atoms>* node_slots;
+  const NodeTag* node_tags;
+  const Quad<Real>* node_rows;
+  int node_row_count;
+  bool has_urey_bradley;
+
+  const LooseRecord* loose;
+  bool is_general;  // or else there are no charges, and all loose records are plain torsions
+
+  int experiment, loose_quads;
+  bool with_sums;
+  Real* tile_sums;  // [sum][tile]
+
+  int sums_in_use() const { return is_general ? sum_count : common_sum_count; }
+};
+
+/// The CPU shape: one tile on the calling thread, with a record in each vector lane.
+template <class Real>
+void evaluate_tile_on_host(const TileArguments<Real>& arguments, int tile);
+
+}  // namespace Sundog::Impl

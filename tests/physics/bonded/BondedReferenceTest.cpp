@@ -1,0 +1,87 @@
+#include <physics/bonded/RandomSystems.hpp>
+
+#include <functional>
+
+namespace Sundog::Test {
+namespace {
+
+double slope_of_energy(const BondedSystem& system,
+                       const std::function<void(BondedSystem&, double)>& move) {
+  constexpr double step = 1e-6;
+  BondedSystem ahead = system;
+  BondedSystem behind = system;
+  move(ahead, step);
+  move(behind, -step);
+  return (reference_of(ahead).total_energy() - reference_of(behind).total_energy()) / (2 * step);
+}
+
+BondedSystem one_term(Potential potential) {
+  Random random{unsigned(potential)};
+  MoleculeType molecule{"one term", 5};
+  std::vector<int> atoms = {2, 0, 3, 1, 4};
+  atoms.resize(atoms_per_interaction(potential));
+  add_random_term(molecule, potential, atoms, random, true);
+  if (potential == Potential::restricted_angle || potential == Potential::restricted_dihedral)
+    molecule.lists[0].parameters[1] = 3;
+  if (potential == Potential::fene_bond) molecule.lists[0].parameters[0] = 1.3;
+  if (Impl::is_periodic(potential))
+    molecule.lists[0].parameters[2] = molecule.lists[0].parameters_b[2] = -3;
+  BondedSystem system = system_of(
+      molecule, {{0, 0.1, 0}, {1.2, 1.1, 0.9}, {-0.6, 0.8, 0.2}, {1, 0, -0.2}, {2.1, 0.7, 1.5}});
+  system.topology.correction_maps = random_maps(random);
+  system.options = {0.4, std::vector<Vector3>(5, {0.3, -0.2, 0.6})};
+  return system;
+}
+
+TEST(BondedReference, ForcesVirialAndDvdlAreTheSlopesOfTheEnergy) {
+  for (int potential = 0; potential < potential_count; ++potential) {
+    SCOPED_TRACE(potential);
+    const BondedSystem system = one_term(Potential(potential));
+    const BondedReference got = reference_of(system);
+    EXPECT_NE(got.forces[2], Vector3{});
+    for (int i = 0; i < 15; ++i) {
+      const auto nudge = [&](BondedSystem& s, double h) { s.positions[i / 3][i % 3] += h; };
+      EXPECT_NEAR(got.forces[i / 3][i % 3], -slope_of_energy(system, nudge), 1e-6);
+    }
+    for (int i = 0; i < 9; i += Potential(potential) == Potential::position_restraint ? 4 : 1) {
+      const auto strain = [&](BondedSystem& s, double h) {
+        for (Vector3& x : s.positions) x[i % 3] += h * x[i / 3];
+      };
+      EXPECT_NEAR(got.virial[i / 3][i % 3], 0.5 * slope_of_energy(system, strain), 1e-6);
+    }
+    EXPECT_NEAR(got.dvdl,
+                slope_of_energy(system, [](BondedSystem& s, double h) { s.options.lambda += h; }),
+                1e-6);
+    EXPECT_EQ(got.dvdl != 0, has_state_b(Potential(potential)));
+  }
+}
+
+TEST(BondedReference, ShiftForcesGiveTheVirialAsGromacsBuildsIt) {
+  const BondedSystem system = shipped_system("examples/inputs/peptide");
+  const BondedReference got = reference_of(system);
+  for (int i = 0; i < 9; ++i) {
+    const int row = i / 3;
+    double sum = 0;
+    for (std::size_t atom = 0; atom < got.forces.size(); ++atom)
+      sum += system.positions[atom][row] * got.forces[atom][i % 3];
+    const auto& [a, b, c] = system.box.vectors;
+    for (int s = 0; s < shift_count; ++s) {
+      const auto [along_a, along_b, along_c] = std::array{s % 5 - 2, s / 5 % 3 - 1, s / 15 - 1};
+      sum += (along_a * a[row] + along_b * b[row] + along_c * c[row]) * got.shift_forces[s][i % 3];
+    }
+    EXPECT_NEAR(-0.5 * sum, got.virial[row][i % 3], 1e-8);
+  }
+}
+
+TEST(BondedReference, AShiftCountsFromTheSecondAtom) {
+  MoleculeType spring{"spring", 2};
+  spring.add(Potential::harmonic_bond, {0, 1}, {1, 4});
+  std::array<Vector3, shift_count> expected = {};
+  expected[27] = {0, -2, 0};
+  EXPECT_EQ(reference_of(system_of(spring, {{0, 0.5, 0}, {0, 9, 0}}, Box::rectangular(9, 10, 11)))
+                .shift_forces,
+            expected);
+}
+
+}  // namespace
+}  // namespace Sundog::Test
