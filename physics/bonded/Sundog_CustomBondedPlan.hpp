@@ -79,8 +79,8 @@ class CustomBondedPlan {
     group.add(state().prepare_list(0, form, list.atoms, list.types));
     group.lists[0].type_count = int(std::min<std::int64_t>(list.parameters.impl_shape().extents[0],
                                                            std::numeric_limits<int>::max()));
-    const auto arguments = state().prepare_direct(positions, box, forces, options, false);
-    state().begin(exec, options);
+    auto arguments = state().prepare_direct(positions, box, forces, options, false);
+    state().begin(exec, options, arguments.call);
     Impl::launch_direct_teams(exec, arguments, group,
                               Impl::CustomEvaluator<Functor, Real>{
                                   functor_, Impl::table_of<const Real>(list.parameters)});

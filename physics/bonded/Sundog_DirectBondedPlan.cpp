@@ -66,8 +66,8 @@ struct DirectBondedPlan<Real, Exec>::Engine {
       lists.push_back(list);
       has_restraints |= potential == Potential::position_restraint;
     }
-    const auto arguments = state.prepare_direct(positions, box, forces, options, has_restraints);
-    state.begin(exec, options);
+    auto arguments = state.prepare_direct(positions, box, forces, options, has_restraints);
+    state.begin(exec, options, arguments.call);
     if constexpr (Impl::runs_on_host<Exec>) {
       if (arguments.suits_vector_lanes()) return launch_chunks(exec, arguments);
     }

@@ -22,7 +22,7 @@ class PlanWithLists : public DirectBondedPlan<Real, Exec> {
  public:
   PlanWithLists(const Exec& exec, const BondedTopology& topology,
                 const BondedPlanOptions& /*options*/ = {})
-      : Plan(exec, {}) {
+      : Plan(exec, InteractionTypes()) {
     rebuild(exec, topology);
   }
 
@@ -63,7 +63,7 @@ class BondedRunner {
  public:
   explicit BondedRunner(const BondedSystem& system, const BondedPlanOptions& options = {})
       : system_(system),
-        plan_(exec_, system.topology, options),
+        plan_(Exec(), system.topology, options),
         positions_(table_of(system.positions)),
         restraint_positions_(table_of(system.options.restraint_positions)),
         forces_("Sundog::Tools::forces", system.positions.size()) {}
@@ -116,7 +116,7 @@ class BondedRunner {
   }
 
   const BondedSystem& system_;
-  Exec exec_ = Exec();
+  Exec exec_;
   Plan plan_;
   Table positions_, restraint_positions_, forces_;
 };

@@ -3,6 +3,7 @@
 // What every bonded kernel is given, on either path.
 
 #include <Sundog_BondedResults.hpp>
+#include <impl/Sundog_ExactSum.hpp>
 #include <impl/Sundog_Inline.hpp>
 
 #include <cstdint>
@@ -60,15 +61,16 @@ struct BondedFault {
   std::int64_t values[3];  // two atoms; or the interaction, what it holds, and the bound
 };
 
-/// Shift forces are added in fixed point, so their order does not matter. The first limb counts in
-/// units of 2^32, and each later one is 2^32 times finer.
-inline constexpr int shift_limbs = 4;
-inline constexpr double limb_ratio = 0x1p32;
+/// Atomics on one address take 9 ns each on an H200, so teams spread theirs over several copies.
+inline constexpr int sum_copies = 8;
+using CallSums =
+    ExactSum[sum_copies][sum_count];  // the virial's are still to be multiplied by -1/2
 
+/// Calls take the two sets of sums in turn, so that a kernel can clear the next call's.
 struct DeviceResults {
-  double sums[sum_count];  // the virial's are still to be multiplied by -1/2
-  std::int64_t shift_forces[shift_count][3][shift_limbs];
   BondedFault fault;
+  CallSums sums[2];
+  ExactSum shift_forces[shift_count][3];
 };
 
 template <class Real>
@@ -79,6 +81,7 @@ struct BondedCall {
   const Quad<Real>* rows;
   const Quad<Real>* map_cells;
   DeviceResults* results;
+  int turn;  // of the sums
 };
 
 }  // namespace Sundog::Impl

@@ -2,6 +2,7 @@
 
 #include <Sundog_BondedPlan.hpp>
 #include <impl/Sundog_AtomOrder.hpp>
+#include <impl/Sundog_BondedOutput.hpp>
 #include <impl/Sundog_BondedState.hpp>
 #include <impl/Sundog_Buffer.hpp>
 #include <impl/Sundog_Require.hpp>
@@ -9,6 +10,7 @@
 #include <impl/Sundog_Spaces.hpp>
 #include <impl/Sundog_TileArguments.hpp>
 
+#include <array>
 #include <cstddef>
 #include <limits>
 #include <utility>
@@ -18,49 +20,33 @@ namespace Sundog::Impl {
 
 /// How a BondedEngine lays out and runs its tiles on a CPU.
 template <class Exec, class Real>
-struct BondedSimdShape {
-  static constexpr int tile_width = host_tile_width;
+class BondedSimdShape {
+ public:
+  static constexpr TileSizes tile_sizes = {host_tile_width, 1};
   static constexpr bool rows_by_quad = false;
+  static constexpr bool clears_next_sums = false;
 
-  static void launch(const Exec& exec, const TileArguments<Real>& in, int first, int end) {
-    if (std::getenv("DYN")) {
-      Kokkos::parallel_for(
-          "Sundog::BondedPlan::tiles",
-          Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>(exec, first, end)
-              .set_chunk_size(8),
-          [&in](int tile) { evaluate_tile_on_host(in, tile); });
-      return;
+  void prepare(const Exec& exec, int tile_count) { tile_sums_.resize(exec, tile_count); }
+
+  /// One thread adds up the tiles' sums, as atomics would keep the others waiting.
+  void launch(const Exec& exec, const TileArguments<Real>& in, int first, int end) const {
+    Sums* sums = tile_sums_.data();
+    const Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>> tiles(exec, first, end);
+    Kokkos::parallel_for("Sundog::BondedPlan::tiles", tiles,
+                         [&](int tile) { evaluate_tile_on_host(in, tile, sums[tile].data()); });
+    if constexpr (!launches_block<Exec>) fence(exec, "Sundog::BondedPlan (the tiles are done)");
+    if (!in.with_sums) return;
+    Sums totals = {};
+    for (int tile = first; tile < end; ++tile) {
+      for (int s = 0; s < sum_count; ++s) totals[s] += sums[tile][s];
     }
-    Kokkos::parallel_for("Sundog::BondedPlan::tiles", Kokkos::RangePolicy<Exec>(exec, first, end),
-                         [&in](int tile) { evaluate_tile_on_host(in, tile); });
-  }
-};
-
-/// Adds up the tiles' sums in double, in an order that does not depend on the thread count.
-template <class Exec, class Real>
-struct SumOverTiles {
-  using Policy = Kokkos::TeamPolicy<Exec>;
-
-  const Real* tile_sums;
-  int tile_count, sums_in_use;
-  DeviceResults* results;
-
-  void launch(const Exec& exec) const {
-    Kokkos::parallel_for("Sundog::BondedPlan::sums",
-                         Policy(exec, sum_count, runs_on_host<Exec> ? 1 : 512), *this);
+    for (int s = 0; s < sum_count; ++s) add_to_sum(in.call, 0, s, totals[s]);
   }
 
-  KOKKOS_FUNCTION void operator()(const typename Policy::member_type& team) const {
-    const int sum = team.league_rank();
-    double total = 0;
-    Kokkos::parallel_reduce(
-        Kokkos::TeamThreadRange(team, sum < sums_in_use ? tile_count : 0),
-        [&](int tile, double& partial) {
-          partial += tile_sums[std::size_t(sum) * tile_count + tile];
-        },
-        total);
-    if (team.team_rank() == 0) results->sums[sum] = total;
-  }
+ private:
+  using Sums = std::array<double, sum_count>;
+
+  Buffer<Sums, typename Exec::memory_space> tile_sums_{"Sundog::BondedPlan::tile_sums"};
 };
 
 /// All of a BondedPlan. Tests give it the GPU's Shape on the host.
@@ -75,7 +61,7 @@ class BondedEngine {
     topology.validate();
     ParameterRows rows(topology.coulomb_constant, topology.correction_maps);
     const Records records = build_records(topology, node_use_, rows);
-    const BondedTiles tiles = cut_tiles(records, Shape::tile_width);
+    const BondedTiles tiles = cut_tiles(records, Shape::tile_sizes);
     const std::vector<Quad<Real>> node_rows = lay_out(records.node_rows);
     const ListedInteractions listed =
         options_.shift_forces ? list_interactions(topology, rows) : ListedInteractions();
@@ -99,10 +85,7 @@ class BondedEngine {
     arguments_.has_urey_bradley = records.has_urey_bradley;
     arguments_.loose = upload(loose_, tiles.loose);
     arguments_.is_general = records.is_general;
-    arguments_.loose_quads = rows.quad_count();
-    arguments_.experiment = std::getenv("EXP") ? std::atoi(std::getenv("EXP")) : 0;
-    tile_sums_.resize(exec, sum_count * tiles.counts.size());
-    arguments_.tile_sums = tile_sums_.data();
+    shape_.prepare(exec, arguments_.tile_count);
     pass_ends_ = tiles.pass_ends;
     has_restraints_ = rows.has_restraints;
     is_built_ = true;
@@ -127,14 +110,10 @@ class BondedEngine {
     arguments.is_general |= bool(options.charges);
     arguments.with_sums = options.energies_and_virial;
 
-    state_.begin(exec, options, true);
+    state_.begin(exec, options, arguments.call,
+                 Shape::clears_next_sums && arguments.tile_count > 0);
     int first = 0;
-    for (const int end : pass_ends_) Shape::launch(exec, arguments, std::exchange(first, end), end);
-    if (options.energies_and_virial) {
-      SumOverTiles<Exec, Real>{tile_sums_.data(), arguments.tile_count, arguments.sums_in_use(),
-                               arguments.call.results}
-          .launch(exec);
-    }
+    for (const int end : pass_ends_) shape_.launch(exec, arguments, std::exchange(first, end), end);
     if (options.shift_forces) shift_forces_.add(exec, arguments.call, order_.row_of_atom());
   }
 
@@ -163,6 +142,7 @@ class BondedEngine {
   std::vector<int> pass_ends_;
   TileArguments<Real> arguments_ = {};
   BondedState<Exec, Real> state_{"Sundog::BondedPlan"};
+  Shape shape_;
   AtomOrder<Exec> order_;
   ShiftForces<Exec, Real> shift_forces_;
   DeviceBuffer<TileCounts> counts_{"Sundog::BondedPlan::counts"};
@@ -172,7 +152,6 @@ class BondedEngine {
   DeviceBuffer<NodeTag> node_tags_{"Sundog::BondedPlan::node_tags"};
   DeviceBuffer<Quad<Real>> node_rows_{"Sundog::BondedPlan::node_rows"};
   DeviceBuffer<LooseRecord> loose_{"Sundog::BondedPlan::loose"};
-  DeviceBuffer<Real> tile_sums_{"Sundog::BondedPlan::tile_sums"};
 };
 
 }  // namespace Sundog::Impl

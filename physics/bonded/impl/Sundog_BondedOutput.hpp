@@ -47,6 +47,15 @@ SUNDOG_IMPL_INLINE void add_atomically(const OutputTable& table, int row, int co
   }
 }
 
+SUNDOG_IMPL_INLINE void add_atomically(ExactSum& sum, double term) {
+  sum.add(term, [](std::int64_t& word, std::int64_t part) { add_atomically(word, part); });
+}
+
+template <class Real>
+SUNDOG_IMPL_INLINE void add_to_sum(const BondedCall<Real>& call, int team, int sum, double term) {
+  add_atomically(call.results->sums[call.turn][team % sum_copies][sum], term);
+}
+
 SUNDOG_IMPL_INLINE void report(DeviceResults& results, const BondedFault& fault) {
   if (!claim(results.fault.kind, fault.kind)) return;
   results.fault.list = fault.list;

@@ -85,7 +85,7 @@ void add_to_caller(const LocalAtoms<Real>& local, int count, AtomTable<Force> fo
 }  // namespace
 
 template <class Real>
-void evaluate_tile_on_host(const TileArguments<Real>& arguments, int tile) {
+void evaluate_tile_on_host(const TileArguments<Real>& arguments, int tile, double* sums) {
   const TileCounts counts = arguments.counts[tile];
   const BondedCall<Real>& call = arguments.call;
   LocalAtoms<Real> local(call, arguments.atoms + std::size_t(tile) * tile_atoms, counts.atoms);
@@ -96,14 +96,14 @@ void evaluate_tile_on_host(const TileArguments<Real>& arguments, int tile) {
   evaluate_loose(call, arguments.loose + counts.first_loose, counts.loose, arguments.with_sums,
                  local);
 
-  for (int s = 0; arguments.with_sums && s < arguments.sums_in_use(); ++s)
-    arguments.tile_sums[std::size_t(s) * arguments.tile_count + tile] =
-        Real(sum_of_lanes(local.sums[s]));
+  const int sums_in_use = arguments.is_general ? sum_count : common_sum_count;
+  for (int s = 0; arguments.with_sums && s < sum_count; ++s)
+    sums[s] = s < sums_in_use ? sum_of_lanes(local.sums[s]) : 0;
   call.forces.floats ? add_to_caller(local, counts.owned_atoms, call.forces.floats)
                      : add_to_caller(local, counts.owned_atoms, call.forces.doubles);
 }
 
-template void evaluate_tile_on_host(const TileArguments<float>&, int);
-template void evaluate_tile_on_host(const TileArguments<double>&, int);
+template void evaluate_tile_on_host(const TileArguments<float>&, int, double*);
+template void evaluate_tile_on_host(const TileArguments<double>&, int, double*);
 
 }  // namespace Sundog::Impl

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <utility>
 #include <vector>
 
 namespace Sundog::Impl {
@@ -26,11 +27,21 @@ struct MixKernel {
   }
 };
 
-/// Clears the bytes [begin, end) of the results.
-template <class Exec>
-void clear(const Exec& exec, DeviceResults* results, std::size_t begin, std::size_t end) {
-  using Bytes = Kokkos::View<char*, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
-  Kokkos::deep_copy(exec, Bytes(reinterpret_cast<char*>(results) + begin, end - begin), char(0));
+template <class Memory>
+using Bytes = Kokkos::View<char*, Memory, Kokkos::MemoryUnmanaged>;
+
+template <class Exec, class T>
+void clear(const Exec& exec, T* on_device) {
+  Kokkos::deep_copy(
+      exec, Bytes<typename Exec::memory_space>(reinterpret_cast<char*>(on_device), sizeof(T)),
+      char(0));
+}
+
+template <class Exec, class T>
+void start_to_fetch(const Exec& exec, T* on_device, T& on_host) {
+  Kokkos::deep_copy(
+      exec, Bytes<Kokkos::HostSpace>(reinterpret_cast<char*>(&on_host), sizeof(T)),
+      Bytes<typename Exec::memory_space>(reinterpret_cast<char*>(on_device), sizeof(T)));
 }
 
 template <class Real>
@@ -88,9 +99,8 @@ std::string text_of(const BondedFault& fault) {
       return concatenate("the FENE bond of the atoms in rows ", std::min(first, second), " and ",
                          std::max(first, second), " has reached its greatest length");
     case BondedFault::shift_out_of_range:
-      return concatenate(
-          "the atoms in rows ", first, " and ", second,
-          " have no shift force: they are more than a box apart, or it is not finite");
+      return concatenate("the atoms in rows ", first, " and ", second,
+                         " have no shift force: they are more than a box apart");
     default:
       return concatenate("interaction ", first, " of list ", fault.list, " has ",
                          fault.kind == BondedFault::atom_out_of_range ? "atom " : "type ", second,
@@ -110,7 +120,8 @@ void BondedState<Exec, Real>::assign(const Exec& exec, const ParameterRows* rows
     mixed_.assign(exec, rows->mixed);
   }
   results_.resize(exec, 1);
-  clear(exec, results_.data(), 0, sizeof(DeviceResults));
+  clear(exec, results_.data());
+  next_sums_are_clear_ = true;
   is_assigned_ = true;
 }
 
@@ -196,7 +207,7 @@ KernelList BondedState<Exec, Real>::prepare_list(int index, const Form& form, co
 
 template <class Exec, class Real>
 void BondedState<Exec, Real>::begin(const Exec& exec, const BondedOptions& options,
-                                    bool sets_sums) {
+                                    BondedCall<Real>& call, bool clears_next_sums) {
   if (options.lambda != lambda_ && mixed_.size() > 0) {
     using Range = Kokkos::RangePolicy<Exec, Kokkos::IndexType<std::int64_t>>;
     Kokkos::parallel_for("Sundog::bonded::mix", Range(exec, 0, mixed_.size()),
@@ -206,47 +217,47 @@ void BondedState<Exec, Real>::begin(const Exec& exec, const BondedOptions& optio
   if (!options.energies_and_virial && !options.shift_forces) return;
   has_sums_ = options.energies_and_virial;
   has_shift_forces_ = options.shift_forces;
-  if (!has_shift_forces_ && sets_sums) return;
-  clear(exec, results_.data(), 0,
-        has_shift_forces_ ? offsetof(DeviceResults, fault) : offsetof(DeviceResults, shift_forces));
-}
-
-template <class Exec, class Real>
-DeviceResults BondedState<Exec, Real>::fetch(const Exec& exec) {
-  SUNDOG_IMPL_REQUIRE(is_assigned_, plan_, ": the last rebuild failed");
-  DeviceResults fetched;
-  results_.copy_to_host(exec, &fetched);
-  if (fetched.fault.kind != BondedFault::none) {
-    clear(exec, results_.data(), offsetof(DeviceResults, fault), sizeof(DeviceResults));
-    fail(plan_, ": ", text_of(fetched.fault));
-  }
-  return fetched;
+  if (has_shift_forces_) clear(exec, &call.results->shift_forces);
+  if (!has_sums_) return;
+  call.turn = turn_ = 1 - turn_;
+  if (!std::exchange(next_sums_are_clear_, clears_next_sums))
+    clear(exec, &call.results->sums[turn_]);
 }
 
 template <class Exec, class Real>
 void BondedState<Exec, Real>::check(const Exec& exec) {
-  fetch(exec);
+  SUNDOG_IMPL_REQUIRE(is_assigned_, plan_, ": the last rebuild failed");
+  BondedFault fault = {};
+  start_to_fetch(exec, &results_.data()->fault, fault);
+  fence(exec, "Sundog::bonded (the host reads the results)");
+  if (fault.kind == BondedFault::none) return;
+  clear(exec, &results_.data()->fault);
+  fail(plan_, ": ", text_of(fault));
 }
 
 template <class Exec, class Real>
 BondedResults BondedState<Exec, Real>::results(const Exec& exec) {
-  const DeviceResults fetched = fetch(exec);
+  CallSums copies;
+  ExactSum shift_forces[shift_count][3];
+  if (has_sums_) start_to_fetch(exec, &results_.data()->sums[turn_], copies);
+  if (has_shift_forces_) start_to_fetch(exec, &results_.data()->shift_forces, shift_forces);
+  check(exec);
   SUNDOG_IMPL_REQUIRE(has_sums_ || has_shift_forces_, plan_,
                       "::results: no call has asked for energies_and_virial or shift_forces");
   BondedResults results;
   if (has_sums_) {
+    ExactSum* sums = copies[0];
+    for (int i = sum_count; i < sum_copies * sum_count; ++i)
+      sums[i % sum_count] += copies[i / sum_count][i % sum_count];
     constexpr int entries[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
     for (int i = 0; i < 9; ++i)
-      results.virial[i / 3][i % 3] = -0.5 * fetched.sums[entries[i / 3][i % 3]];
-    results.dvdl = fetched.sums[dvdl_sum];
-    std::copy_n(fetched.sums + sum_of(Term(0)), term_count, results.energies.begin());
+      results.virial[i / 3][i % 3] = -0.5 * sums[entries[i / 3][i % 3]].value();
+    results.dvdl = sums[dvdl_sum].value();
+    for (int term = 0; term < term_count; ++term)
+      results.energies[term] = sums[sum_of(Term(term))].value();
   }
-  for (int i = 0; has_shift_forces_ && i < 3 * shift_count; ++i) {
-    double sum = 0;
-    for (int limb = shift_limbs - 1; limb >= 0; --limb)
-      sum = sum / limb_ratio + double(fetched.shift_forces[i / 3][i % 3][limb]);
-    results.shift_forces[i / 3][i % 3] = sum * limb_ratio;
-  }
+  for (int i = 0; has_shift_forces_ && i < 3 * shift_count; ++i)
+    results.shift_forces[i / 3][i % 3] = shift_forces[i / 3][i % 3].value();
   return results;
 }
 

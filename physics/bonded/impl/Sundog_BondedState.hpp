@@ -34,8 +34,10 @@ class BondedState {
   KernelList prepare_list(int index, const Form& form, const Field& atoms,
                           const Field& types) const;
 
-  /// Once all checks have passed. Sums are cleared unless the caller `sets_sums` itself.
-  void begin(const Exec& exec, const BondedOptions& options, bool sets_sums = false);
+  /// Once all checks have passed. Gives the call its turn of the sums, and clears them unless the
+  /// call before has. `clears_next_sums` promises that this one will.
+  void begin(const Exec& exec, const BondedOptions& options, BondedCall<Real>& call,
+             bool clears_next_sums = false);
 
   void check(const Exec& exec);
   BondedResults results(const Exec& exec);
@@ -44,10 +46,10 @@ class BondedState {
   template <class T>
   using DeviceBuffer = Buffer<T, typename Exec::memory_space>;
 
-  DeviceResults fetch(const Exec& exec);
-
   const char* plan_;
   bool is_assigned_ = false, has_sums_ = false, has_shift_forces_ = false;
+  int turn_ = 0;
+  bool next_sums_are_clear_ = false;
   double lambda_ = 0;
   DeviceBuffer<Real> rows_{"Sundog::bonded::rows"};
   DeviceBuffer<Real> map_cells_{"Sundog::bonded::map_cells"};

@@ -15,6 +15,9 @@ namespace Sundog::Impl {
 template <class Real>
 inline constexpr int team_tile_width = sizeof(Real) == 4 ? 128 : 64;
 
+/// About as many as a large GPU runs at once.
+inline constexpr int resident_tiles = 512;
+
 /// The GPU shape: a team for each tile, with a node and some loose records in each lane. Every
 /// force has a scratch slot of its own, so there are no atomics in scratch.
 template <class Exec, class Real, bool WithSums, bool General>
@@ -59,7 +62,9 @@ class BondedTeamKernel {
     // Loose records fill the lanes from the far end, where nodes run out first.
     team.step([&](int lane) {
       const std::size_t index = std::size_t(tile) * width + lane;
-      node[lane] = {in_.node_atoms[index], in_.node_slots[index], in_.node_tags[index]};
+      node[lane] = LaneNode{};
+      if (in_.node_row_count > 0)
+        node[lane] = {in_.node_atoms[index], in_.node_slots[index], in_.node_tags[index]};
       load_atoms(scratch, tile, lane, [&] {
         if (width - 1 - lane < counts.loose) first_loose[lane] = loose[width - 1 - lane];
       });
@@ -89,8 +94,12 @@ class BondedTeamKernel {
     });
     team.last_step([&](int lane) { add_to_caller(scratch, counts.owned_atoms, lane); });
     if constexpr (WithSums) {
-      scratch.sums.add_up(team, [&](int sum, Real total) {
-        in_.tile_sums[std::size_t(sum) * in_.tile_count + tile] = total;
+      scratch.sums.add_up(team,
+                          [&](int sum, Real total) { add_to_sum(in_.call, tile, sum, total); });
+      team.last_step([&](int lane) {
+        CallSums& next = in_.call.results->sums[1 - in_.call.turn];
+        for (int i = lane; tile == 0 && i < sum_copies * sum_count; i += width)
+          next[i / sum_count][i % sum_count] = ExactSum{};
       });
     }
   }
@@ -137,14 +146,14 @@ class BondedTeamKernel {
     template <int N>
     SUNDOG_IMPL_INLINE void add_sums(const InteractionSums<Real>& sums) const {
       SUNDOG_IMPL_UNROLLED(s, virial_sums) {
-        add_to_sum(s, sums.virial[s]);
+        add_to_lane(s, sums.virial[s]);
       }
-      add_to_sum(sum_of(record.form.term), sums.energy);
-      if (General) add_to_sum(dvdl_sum, sums.dvdl);
-      if (N < 4) add_to_sum(sum_of(record.form.second_term), sums.second_energy);
+      add_to_lane(sum_of(record.form.term), sums.energy);
+      if (General) add_to_lane(dvdl_sum, sums.dvdl);
+      if (N < 4) add_to_lane(sum_of(record.form.second_term), sums.second_energy);
     }
 
-    SUNDOG_IMPL_INLINE void add_to_sum(int sum, Real value) const {
+    SUNDOG_IMPL_INLINE void add_to_lane(int sum, Real value) const {
       scratch.sums(sum, lane) += value;
     }
   };
@@ -169,8 +178,13 @@ class BondedTeamKernel {
     SUNDOG_IMPL_INLINE bool flag(int bit) const { return (flags >> bit & 1) != 0; }
   };
 
-  SUNDOG_IMPL_INLINE static void touch(const void* address) {
-    [[maybe_unused]] const int value = *static_cast<const volatile int*>(address);
+  /// The first teams bring the rows into the cache, which nodes would otherwise miss section by
+  /// section.
+  SUNDOG_IMPL_INLINE void prefetch_rows(int tile, int lane) const {
+    if (tile >= resident_tiles) return;
+    const int quad = 2 * (tile * width + lane);
+    if (quad >= in_.node_row_count * (Node::row_length / 4)) return;
+    [[maybe_unused]] const Real value = *static_cast<const volatile Real*>(in_.node_rows[quad].at);
   }
 
   /// All loads are started before the first is used.
@@ -184,34 +198,13 @@ class BondedTeamKernel {
       atoms[k] = in_.atoms[first + k * width + lane];
     }
     const SlotEnds ends = reinterpret_cast<const SlotEnds*>(in_.slot_ends + first)[lane];
-    if (in_.experiment & 1) {
-      const int quad = (tile * width + lane) * 2;
-      if (tile < 528 && quad < in_.node_row_count * (Node::row_length / 4))
-        touch(in_.node_rows + quad);
-      if (tile == 0 && lane * 2 < in_.loose_quads) touch(in_.call.rows + lane * 2);
-    }
-    if ((in_.experiment & 4) && tile + 528 < in_.tile_count) {
-      const std::size_t ahead = tile + 528;
-      const char* p = lane < 32   ? (const char*)(in_.atoms + ahead * tile_atoms) + lane * 64
-                      : lane < 64 ? (const char*)(in_.node_atoms + ahead * width) + (lane - 32) * 64
-                      : lane < 96 ? (const char*)(in_.node_slots + ahead * width) + (lane - 64) * 64
-                      : lane < 112 ? (const char*)(in_.node_tags + ahead * width) + (lane - 96) * 64
-                      : lane < 127
-                          ? (const char*)(in_.slot_ends + ahead * tile_atoms) + (lane - 112) * 64
-                          : (const char*)(in_.counts + ahead);
-      if (width == 128) touch(p);
-    }
+    prefetch_rows(tile, lane);
     meanwhile();
     Quad<Real> positions[tile_atoms_per_lane];
     SUNDOG_IMPL_UNROLLED(k, tile_atoms_per_lane) {
       const auto& x = in_.call.positions;
       const Real charge = General && in_.call.charges ? in_.call.charges(atoms[k]) : 1;
       positions[k] = {{x(atoms[k], 0), x(atoms[k], 1), x(atoms[k], 2), charge}};
-    }
-    if ((in_.experiment & 2) && in_.call.forces.floats) {
-      SUNDOG_IMPL_UNROLLED(k, 3) {
-        touch(&in_.call.forces.floats(atoms[k], 0));
-      }
     }
     SUNDOG_IMPL_UNROLLED(k, tile_atoms_per_lane) {
       scratch.positions[k * width + lane] = positions[k];
@@ -266,8 +259,11 @@ class BondedTeamKernel {
 /// How a BondedEngine lays out and runs its tiles on a GPU.
 template <class Exec, class Real>
 struct BondedTeamShape {
-  static constexpr int tile_width = team_tile_width<Real>;
+  static constexpr TileSizes tile_sizes = {team_tile_width<Real>, resident_tiles};
   static constexpr bool rows_by_quad = true;
+  static constexpr bool clears_next_sums = true;
+
+  static void prepare(const Exec& /*exec*/, int /*tile_count*/) {}
 
   static void launch(const Exec& exec, const TileArguments<Real>& in, int first, int end) {
     const auto kernel = in.with_sums ? kernel_for<true>(in) : kernel_for<false>(in);

@@ -12,11 +12,13 @@ namespace {
 /// Cuts the tiles of one pass. Records are numbered nodes first, and atoms from the pass's lowest.
 class TileCutter {
  public:
-  TileCutter(const RecordPass& pass, const std::vector<int>& atom_at_place, int width,
+  TileCutter(const RecordPass& pass, const std::vector<int>& atom_at_place, const TileSizes& sizes,
              BondedTiles& tiles)
       : pass_(pass),
         atom_at_place_(atom_at_place),
-        width_(width),
+        width_(sizes.width),
+        most_loose_(width_ * std::clamp(int(pass.loose.size() / sizes.wanted_tiles) / width_ + 1, 1,
+                                        tile_loose_per_lane)),
         node_count_(int(pass.nodes.size())),
         tiles_(tiles) {
     index_records_by_atom();
@@ -86,7 +88,7 @@ class TileCutter {
         for_atoms_of(r,
                      [&](int a) { atoms += int(std::exchange(atom_last_seen_[a], tile) != tile); });
       }
-      if (int(nodes_.size()) > width_ || int(loose_.size()) > tile_loose_per_lane * width_ ||
+      if (int(nodes_.size()) > width_ || int(loose_.size()) > most_loose_ ||
           atoms > tile_atoms_per_lane * width_ || slots > tile_slots_per_lane * width_) {
         nodes_.resize(nodes_before);
         loose_.resize(loose_before);
@@ -173,7 +175,7 @@ class TileCutter {
 
   const RecordPass& pass_;
   const std::vector<int>& atom_at_place_;
-  int width_;
+  int width_, most_loose_;
   int node_count_;
   BondedTiles& tiles_;
 
@@ -188,10 +190,10 @@ class TileCutter {
 
 }  // namespace
 
-BondedTiles cut_tiles(const Records& records, int width) {
+BondedTiles cut_tiles(const Records& records, const TileSizes& sizes) {
   BondedTiles tiles;
   for (const RecordPass& pass : records.passes)
-    TileCutter(pass, records.atom_at_place, width, tiles).cut_all();
+    TileCutter(pass, records.atom_at_place, sizes, tiles).cut_all();
   return tiles;
 }
 

@@ -57,6 +57,11 @@ struct BondedTiles {
   std::vector<LooseRecord> loose;
 };
 
-BondedTiles cut_tiles(const Records& records, int width);
+struct TileSizes {
+  int width;
+  int wanted_tiles;  // with fewer, lanes get fewer loose records each
+};
+
+BondedTiles cut_tiles(const Records& records, const TileSizes& sizes);
 
 }  // namespace Sundog::Impl

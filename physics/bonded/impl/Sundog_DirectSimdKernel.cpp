@@ -5,9 +5,24 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace Sundog::Impl {
 namespace {
+
+/// Of some indices. A negative one counts as huge.
+struct Span {
+  unsigned lowest = ~0U, highest = 0;
+
+  Span(const int* values, int count) {
+    for (int i = 0; i < count; ++i) {
+      lowest = smaller(lowest, unsigned(values[i]));
+      highest = larger(highest, unsigned(values[i]));
+    }
+  }
+
+  bool is_below(int bound) const { return highest < unsigned(bound); }
+};
 
 /// A chunk of a list as loose records. If its atoms lie close together they are copied once, which
 /// also saves most of the atomics. Otherwise each interaction has its own copies.
@@ -17,40 +32,50 @@ struct Chunk {
 
   LooseRecord records[host_chunk_interactions];
   int rows[most_atoms];
+  int types[host_chunk_interactions];
   int count = 0, atom_count = 0;
 
   template <int N>
-  void read(const KernelList list, int first, int bound, DeviceResults& results) {
-    const int end = first + std::min(host_chunk_interactions, list.count - first);
-    int lowest = bound;
-    int highest = 0;
-    int kept = 0;
+  void read(const KernelList& list, int first, int bound, DeviceResults& results) {
+    count = std::min(host_chunk_interactions, list.count - first);
+    copy_columns<N>(list.atoms, first, rows);
+    copy_columns<1>(list.types, first, types);
+    Span span(rows, N * count);
+    if (!span.is_below(bound) || !Span(types, count).is_below(list.type_count)) {
+      keep_valid<N>(list, first, bound, results);
+      span = Span(rows, N * count);
+    }
+
+    const bool is_close = count > 0 && span.highest - span.lowest < unsigned(N * count);
+    const LooseRecord blank = {{}, {}, list.first_row, list.form};
+    const int row_quads = list.row_quads;
+    for (int r = 0, end = count; r < end; ++r) {
+      records[r] = blank;
+      records[r].row = blank.row + types[r] * row_quads;
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        records[r].atoms[a] = std::uint16_t(is_close ? rows[N * r + a] - span.lowest : N * r + a);
+      }
+    }
+    atom_count = is_close ? int(span.highest - span.lowest) + 1 : N * count;
+    if (is_close) std::iota(rows, rows + atom_count, int(span.lowest));
+  }
+
+  template <int N>
+  void copy_columns(const AtomTable<const int> from, int first, int* to) const {
+    for (int r = 0, end = count; r < end; ++r) {
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        to[N * r + a] = from(first + r, a);
+      }
+    }
+  }
+
+  template <int N>
+  void keep_valid(const KernelList& list, int first, int bound, DeviceResults& results) {
+    const int end = first + std::exchange(count, 0);
     for (int interaction = first; interaction < end; ++interaction) {
-      int atoms[N];
-      int type = 0;
-      if (const BondedFault fault = list.read<N>(interaction, bound, atoms, type);
-          fault.kind != 0) {
-        report(results, fault);
-        continue;
-      }
-      SUNDOG_IMPL_UNROLLED(a, N) {
-        rows[N * kept + a] = atoms[a];
-        lowest = std::min(lowest, atoms[a]);
-        highest = std::max(highest, atoms[a]);
-      }
-      records[kept].row = list.first_row + type * list.row_quads;
-      records[kept].form = list.form;
-      records[kept++].force_slots[0] = 0;
+      const BondedFault fault = list.read<N>(interaction, bound, &rows[N * count], types[count]);
+      fault.kind == BondedFault::none ? void(++count) : report(results, fault);
     }
-    count = kept;
-    const bool is_close = kept > 0 && highest - lowest < N * kept;
-    for (int r = 0; r < kept; ++r) {
-      SUNDOG_IMPL_UNROLLED(a, N) {
-        records[r].atoms[a] = std::uint16_t(is_close ? rows[N * r + a] - lowest : N * r + a);
-      }
-    }
-    atom_count = is_close ? highest - lowest + 1 : N * kept;
-    if (is_close) std::iota(rows, rows + atom_count, lowest);
   }
 };
 
@@ -89,7 +114,7 @@ void evaluate_chunk_on_host(const DirectArguments<Real>& arguments, const Kernel
       : add_to_caller(local, chunk.atom_count, arguments.owned_atoms, alone, call.forces.doubles);
   if (!arguments.with_sums) return;
   const auto add_sum = [&](int sum) {
-    add_atomically(call.results->sums[sum], sum_of_lanes(local.sums[sum]));
+    add_to_sum(call, chunk_index, sum, sum_of_lanes(local.sums[sum]));
   };
   for (int sum = 0; sum <= dvdl_sum; ++sum) add_sum(sum);
   add_sum(sum_of(list.form.term));

@@ -176,8 +176,7 @@ class DirectTeamKernel {
   SUNDOG_IMPL_INLINE void add_sums(const Team& team, const Form& form) const {
     team.scratch().sums.add_up(team, [&](int sum, double total) {
       const Term term = sum == dvdl_sum + 1 ? form.term : form.second_term;
-      if (total != 0)
-        add_atomically(in_.call.results->sums[sum <= dvdl_sum ? sum : sum_of(term)], total);
+      add_to_sum(in_.call, team.index(), sum <= dvdl_sum ? sum : sum_of(term), total);
     });
   }
 

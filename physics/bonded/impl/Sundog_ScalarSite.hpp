@@ -74,21 +74,15 @@ struct ScalarSite {
 
   SUNDOG_IMPL_INLINE void add_shift_force(const Vec<Real>& steps, const Vec<Real>& force,
                                           int atom) const {
-    const bool fits = Math::fabs(steps.x) <= 2 && Math::fabs(steps.y) <= 1 &&
-                      Math::fabs(steps.z) <= 1 && dot(force, force) < Real(0x1p124);
+    const bool fits =
+        Math::fabs(steps.x) <= 2 && Math::fabs(steps.y) <= 1 && Math::fabs(steps.z) <= 1;
     if (!fits)
       return report(*call.results, {BondedFault::shift_out_of_range, 0, {atom, row_of_atom(1)}});
-    const int index = shift_index(int(steps.x), int(steps.y), int(steps.z));
+    ExactSum* sums =
+        call.results->shift_forces[shift_index(int(steps.x), int(steps.y), int(steps.z))];
     SUNDOG_IMPL_NO_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      double left = (axis == 0 ? force.x : axis == 1 ? force.y : force.z) / limb_ratio;
-      SUNDOG_IMPL_NO_UNROLL
-      for (int limb = 0; limb < shift_limbs && left != 0; ++limb) {
-        const auto part = std::int64_t(left);
-        if (part != 0) add_atomically(call.results->shift_forces[index][axis][limb], part);
-        left = (left - double(part)) * limb_ratio;
-      }
-    }
+    for (int axis = 0; axis < 3; ++axis)
+      add_atomically(sums[axis], axis == 0 ? force.x : axis == 1 ? force.y : force.z);
   }
 };
 

@@ -27,15 +27,12 @@ struct TileArguments {
   const LooseRecord* loose;
   bool is_general;  // or else there are no charges, and all loose records are plain torsions
 
-  int experiment, loose_quads;
   bool with_sums;
-  Real* tile_sums;  // [sum][tile]
-
-  int sums_in_use() const { return is_general ? sum_count : common_sum_count; }
 };
 
-/// The CPU shape: one tile on the calling thread, with a record in each vector lane.
+/// The CPU shape: one tile on the calling thread, with a record in each vector lane. It sets
+/// `sums` if the call has any.
 template <class Real>
-void evaluate_tile_on_host(const TileArguments<Real>& arguments, int tile);
+void evaluate_tile_on_host(const TileArguments<Real>& arguments, int tile, double* sums);
 
 }  // namespace Sundog::Impl

@@ -113,6 +113,16 @@ TYPED_TEST(BondedKernel, MatchesTheReferenceOnRandomGraphs) {
   }
 }
 
+TYPED_TEST(BondedKernel, EachCallStartsItsSumsAfresh) {
+  const BondedSystem system = random_system(1, 200);
+  const BondedReference expected = reference_of(system);
+  typename TypeParam::template Runner<double> runner(system);
+  for (int call = 0; call < 5; ++call) {
+    EXPECT_TRUE(agree(runner.evaluate(), expected, 1e-10));
+    if (call % 2 == 0) runner.evaluate({});
+  }
+}
+
 TYPED_TEST(BondedKernel, CopiesOfASplitMoleculeAddUp) {
   const BondedSystem one = shipped_system("examples/inputs/peptide");
   const BondedSystem many = Tools::replicate(one, {3, 2, 4});

@@ -1,4 +1,5 @@
 #include <Sundog_BondedPlan.hpp>
+#include <impl/Sundog_BondedOutput.hpp>
 #include <impl/Sundog_BondedTiles.hpp>
 #include <impl/Sundog_Spaces.hpp>
 #include <physics/bonded/RandomSystems.hpp>
@@ -59,9 +60,7 @@ TEST_F(BondedPlanTest, AWarmPlanAllocatesNothingEvenToRebuild) {
   });
   EXPECT_THAT(events.allocations, testing::IsEmpty());
   EXPECT_THAT(events.device_wide_fences, testing::IsEmpty());
-  EXPECT_THAT(events.launches,
-              testing::ElementsAre("Sundog::BondedPlan::tiles", "Sundog::BondedPlan::tiles",
-                                   "Sundog::BondedPlan::sums"));
+  EXPECT_THAT(events.launches, testing::Contains("Sundog::BondedPlan::tiles").Times(2));
   EXPECT_THAT(events_during([&] { plan.rebuild(exec, spring(40)); }).allocations,
               testing::IsEmpty());
 
@@ -215,11 +214,28 @@ TEST(BondedPlan, AScrambledTopologyNeedsHardlyMoreTiles) {
     Impl::ParameterRows rows(1, {});
     const auto records = Impl::build_records(system.topology, Impl::NodeUse::where_they_pay, rows);
     EXPECT_FALSE(records.is_general);
-    return double(Impl::cut_tiles(records, 128).counts.size());
+    return double(Impl::cut_tiles(records, {128, 1}).counts.size());
   };
   const BondedSystem system =
       Tools::replicate(shipped_system("examples/inputs/peptide"), {4, 4, 4});
   EXPECT_LT(tiles_of(Tools::scrambled(system, 1)), 1.15 * tiles_of(system));
+}
+
+TEST(ExactSum, KeepsEveryDigitInAnyOrder) {
+  const auto sum_of = [](const std::vector<double>& terms) {
+    Impl::ExactSum sum = {};
+    for (const double term : terms) Impl::add_atomically(sum, term);
+    return sum.value();
+  };
+  Random random(1);
+  for (int round = 0; round < 1000; ++round) {
+    const double small = std::ldexp(random.real(-1, 1) / 3, random.integer(-40, 100));
+    const double large = std::ldexp(random.real(-1, 1) / 3, random.integer(-100, 126));
+    EXPECT_EQ(sum_of({large, small, 0, -large}), small);
+  }
+  EXPECT_EQ(sum_of({1e-300, -0.0}), 0);
+  for (const double bad : {0x1p128, -HUGE_VAL, double(NAN)})
+    EXPECT_TRUE(std::isnan(sum_of({1, bad})));
 }
 
 TEST(BondedPlan, RepeatsBitForBit) {
