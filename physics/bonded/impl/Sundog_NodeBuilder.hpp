@@ -5,6 +5,7 @@
 #include <impl/Sundog_Records.hpp>
 
 #include <array>
+#include <deque>
 #include <vector>
 
 namespace Sundog::Impl {
@@ -13,7 +14,7 @@ using NodeRow = std::array<double, Node::row_length>;
 
 struct MoleculeNodes {
   std::vector<PlannedNode> nodes;
-  std::vector<NodeRow> rows;  // one for each node
+  std::deque<NodeRow> rows;  // one for each node
   std::vector<Interaction> left_over;
 };
 

@@ -13,7 +13,7 @@ namespace Sundog::Impl {
 namespace {
 
 /// Appends the distinct rows to the table, the commonest first, and points the records at them.
-void share_rows(std::vector<PlannedNode>& records, const std::vector<NodeRow>& rows,
+void share_rows(std::vector<PlannedNode>& records, const std::deque<NodeRow>& rows,
                 std::vector<double>& table) {
   std::unordered_map<std::string_view, std::size_t> group_of;
   std::vector<std::vector<std::size_t>> groups;
