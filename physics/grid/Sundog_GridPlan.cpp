@@ -10,10 +10,11 @@
 namespace Sundog {
 
 template <class Exec>
-GridPlan<Exec>::GridPlan(const Exec& exec, const GridTaskList& list) {
+GridPlan<Exec>::GridPlan(const Exec& exec, const GridTaskList& list,
+                         const GridPlanOptions& options) {
   using FastMapper =
       std::conditional_t<Impl::runs_on_host<Exec>, Impl::SweepMapper<Exec>, Impl::TileMapper<Exec>>;
-  engine_ = std::make_unique<Impl::GridEngine<Exec>>(exec, std::make_unique<FastMapper>());
+  engine_ = std::make_unique<Impl::GridEngine<Exec>>(exec, std::make_unique<FastMapper>(), options);
   rebuild(exec, list);
 }
 
@@ -25,7 +26,7 @@ template <class Exec>
 GridPlan<Exec>& GridPlan<Exec>::operator=(GridPlan&&) noexcept = default;
 
 template <class Exec>
-Impl::GridEngine<Exec>& GridPlan<Exec>::engine() {
+Impl::GridEngine<Exec>& GridPlan<Exec>::engine() const {
   SUNDOG_IMPL_REQUIRE(engine_, "Sundog::GridPlan: used after it was moved from");
   return *engine_;
 }
@@ -48,6 +49,11 @@ void GridPlan<Exec>::integrate(const Exec& exec, Fields grids, const Field& hab,
                                const IntegrateOptions& options) {
   const Impl::Region region("Sundog::GridPlan::integrate");
   engine().integrate(exec, grids, hab, options);
+}
+
+template <class Exec>
+GridStatistics GridPlan<Exec>::statistics() const {
+  return engine().statistics();
 }
 
 #define SUNDOG_IMPL_INSTANTIATE(Exec) template class GridPlan<Exec>;

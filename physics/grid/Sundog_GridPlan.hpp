@@ -2,6 +2,8 @@
 
 #include <Sundog_Error.hpp>
 #include <Sundog_Field.hpp>
+#include <Sundog_GridFunc.hpp>
+#include <Sundog_GridStatistics.hpp>
 #include <Sundog_GridTaskList.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -14,25 +16,37 @@ template <class Exec>
 class GridEngine;
 }
 
-struct CollocateOptions {
-  bool add = false;  ///< add to the grids instead of overwriting them
+struct GridPlanOptions {
+  /// Repeats every call with the plain reference, which is very slow, and throws if they differ.
+  bool validate = false;
+
+  /// Times the phases of every call for the statistics, by waiting for the instance after each.
+  bool time_phases = false;
 };
 
-/// The derivatives of the sum of w pab hab, with w = 1 within an atom and 2 between atoms.
+struct CollocateOptions {
+  bool add = false;  ///< add to the grids instead of overwriting them
+  GridFunc func = GridFunc::ab;
+};
+
+/// Forces and virial are the derivatives of the sum of w pab hab, with w = 1 within an atom and 2
+/// between atoms.
 struct IntegrateOptions {
-  Field pab;     ///< needed for the forces
-  Field forces;  ///< (atom, xyz), overwritten with the gradient, as in CP2K
-  Field virial;  ///< (3, 3), overwritten; needs the forces
+  Field pab = {};     ///< needed for the forces
+  Field forces = {};  ///< (atom, xyz): the gradient, as in CP2K
+  Field virial = {};  ///< (3, 3); needs the forces
+  bool tau = false;   ///< the adjoint of GridFunc::dadb, instead of the density's
+  bool add = false;   ///< add to the outputs instead of overwriting them
 };
 
 /// A plan for CP2K's collocate and integrate on one task list. All Views hold doubles.
 /// pab and hab have rank 1. There is a grid for each level: either indexed (x, y, z), in any
-/// layout, or of rank 1 with x running fastest. Calls on one plan must not overlap: use one
-/// instance, or order them with an Event.
+/// layout, or of rank 1 with x running fastest. A default Field leaves its level out. Calls on one
+/// plan must not overlap: use one instance, or order them with an Event.
 template <class Exec = Kokkos::DefaultExecutionSpace>
 class GridPlan {
  public:
-  GridPlan(const Exec& exec, const GridTaskList& list);
+  GridPlan(const Exec& exec, const GridTaskList& list, const GridPlanOptions& options = {});
   ~GridPlan();
   GridPlan(GridPlan&&) noexcept;
   GridPlan& operator=(GridPlan&&) noexcept;
@@ -44,12 +58,14 @@ class GridPlan {
   void collocate(const Exec& exec, const Field& pab, Fields grids,
                  const CollocateOptions& options = {});
 
-  /// Overwrites `hab` with the matrix of the potential in `grids`.
+  /// The matrix of the potential in `grids`.
   void integrate(const Exec& exec, Fields grids, const Field& hab,
                  const IntegrateOptions& options = {});
 
+  GridStatistics statistics() const;
+
  private:
-  Impl::GridEngine<Exec>& engine();
+  Impl::GridEngine<Exec>& engine() const;
 
   std::unique_ptr<Impl::GridEngine<Exec>> engine_;
 };

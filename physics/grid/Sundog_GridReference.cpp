@@ -1,4 +1,5 @@
 #include <Sundog_GridReference.hpp>
+#include <impl/Sundog_FuncTerms.hpp>
 #include <impl/Sundog_Monomials.hpp>
 #include <impl/Sundog_Require.hpp>
 
@@ -12,55 +13,86 @@ namespace {
 
 using Indices = std::array<int, 3>;
 
-/// One primitive's part of each function of a set, and its gradient, at one point.
-struct Shell {
+constexpr int no_axis = 3;
+
+/// One primitive's part of each function of a set, at one point.
+class Shell {
+ public:
   const GaussianSet& set;
-  int primitive;
-  Vector3 centre;
-
+  const double exponent;
+  const Vector3 centre;
   Vector3 r = {};  // the point, seen from the centre
-  std::vector<double> values = {};
-  std::vector<Vector3> gradients = {};
 
-  double exponent() const { return set.exponents[primitive]; }
+  Shell(const GaussianSet& of_set, int primitive, const Vector3& at)
+      : set(of_set), exponent(of_set.exponents[primitive]), centre(at), primitive_(primitive) {}
 
-  void evaluate_at(const Vector3& point) {
+  void move_to(const Vector3& point) {
     for (int c = 0; c < 3; ++c) r[c] = point[c] - centre[c];
-    const double gaussian = std::exp(-exponent() * (r[0] * r[0] + r[1] * r[1] + r[2] * r[2]));
-    values.assign(set.function_count, 0);
-    gradients.assign(set.function_count, {});
-    for (int l = set.l_min; l <= set.l_max; ++l) {
-      for (int x = 0; x <= l; ++x) {
-        for (int y = 0; x + y <= l; ++y) add_monomial({x, y, l - x - y}, gaussian);
-      }
-    }
+    gaussian_ = std::exp(-exponent * (r[0] * r[0] + r[1] * r[1] + r[2] * r[2]));
+    for (std::vector<double>& values : known_) values.clear();
   }
 
-  double power(const Indices& exponents) const {
-    double product = 1;
-    for (int c = 0; c < 3; ++c) {
-      for (int n = 0; n < exponents[c]; ++n) product *= r[c];
-    }
-    return product;
+  /// Function m, differentiated along up to two axes.
+  double operator()(int m, int axis = no_axis, int second_axis = no_axis) const {
+    std::vector<double>& values = known_[4 * axis + second_axis];
+    if (values.empty()) evaluate(axis, second_axis, values);
+    return values[m];
   }
 
-  void add_monomial(const Indices& l, double gaussian) {
-    const double value = power(l) * gaussian;
-    Vector3 gradient;
+ private:
+  /// A derivative of x^l exp(-exponent x^2), without the Gaussian.
+  double derivative(int order, int l, double x) const {
+    if (l < 0) return 0;
+    if (order > 0)
+      return l * derivative(order - 1, l - 1, x) - 2 * exponent * derivative(order - 1, l + 1, x);
+    double power = 1;
+    for (int n = 0; n < l; ++n) power *= x;
+    return power;
+  }
+
+  void evaluate(int axis, int second_axis, std::vector<double>& values) const {
+    double factors[3][GridTaskList::max_l + 1];
     for (int c = 0; c < 3; ++c) {
-      Indices lowered = l;
-      --lowered[c];
-      gradient[c] = l[c] * power(lowered) * gaussian - 2 * exponent() * r[c] * value;
+      for (int l = 0; l <= set.l_max; ++l)
+        factors[c][l] = derivative(int(c == axis) + int(c == second_axis), l, r[c]);
     }
     for (int m = 0; m < set.function_count; ++m) {
-      const std::size_t row =
-          (m * set.exponents.size() + primitive) * Impl::monomials_up_to(set.l_max);
-      const double coefficient = set.coefficients[row + Impl::monomial(l[0], l[1], l[2])];
-      values[m] += coefficient * value;
-      for (int c = 0; c < 3; ++c) gradients[m][c] += coefficient * gradient[c];
+      const double* row = &set.coefficients[(m * set.exponents.size() + primitive_) *
+                                            Impl::monomials_up_to(set.l_max)];
+      double sum = 0;
+      for (int l = set.l_min; l <= set.l_max; ++l) {
+        for (int x = 0; x <= l; ++x) {
+          for (int y = 0; x + y <= l; ++y)
+            sum += row[Impl::monomial(x, y, l - x - y)] * factors[0][x] * factors[1][y] *
+                   factors[2][l - x - y];
+        }
+      }
+      values.push_back(sum * gaussian_);
     }
   }
+
+  int primitive_;
+  double gaussian_ = 0;
+  mutable std::array<std::vector<double>, 16> known_;
 };
+
+/// The last digit of a func's number is an axis, from 1.
+double func_of(GridFunc func, const Shell& a, int m, const Shell& b, int n) {
+  const int i = (int(func) % 10 + 2) % 3;
+  const auto antisymmetric = [&](int axis) { return a(m) * b(n, axis) - a(m, axis) * b(n); };
+  switch (int(func) / 100) {
+    case 1: return a(m) * b(n);
+    case 2: return (a(m, 0) * b(n, 0) + a(m, 1) * b(n, 1) + a(m, 2) * b(n, 2)) / 2;
+    case 3: return antisymmetric(i);
+    case 4: return b.r[i] * antisymmetric(int(func) / 10 % 10 - 1);
+    case 5: return a(m, i) * b(n) + a(m) * b(n, i);
+    case 6: return a(m, i) * b(n, i);
+    case 7: return a(m, i, (i + 1) % 3) * b(n, i, (i + 1) % 3);
+    case 8: return a(m, i, i) * b(n, i, i);
+    case 9: return func < GridFunc::adb_x ? -a(m, i) * b(n) : -a(m) * b(n, i);
+    default: return 2 * a.exponent * a.r[i] * a(m) * b(n);
+  }
+}
 
 /// CP2K's choice of the points that a task touches.
 class PointSet {
@@ -146,16 +178,16 @@ template <class Visit>
 void for_each_product(const GridTaskList& list, const GridTask& task, const Visit& visit) {
   const BasisSet& basis_a = list.basis_of(task.atom_a);
   const BasisSet& basis_b = list.basis_of(task.atom_b);
-  Shell a{basis_a.sets[task.set_a], task.primitive_a, list.positions[task.atom_a]};
-  Shell b{basis_b.sets[task.set_b], task.primitive_b, a.centre};
+  const Vector3& at = list.positions[task.atom_a];
+  Shell a(basis_a.sets[task.set_a], task.primitive_a, at);
+  Shell b(basis_b.sets[task.set_b], task.primitive_b,
+          {at[0] + task.rab[0], at[1] + task.rab[1], at[2] + task.rab[2]});
   Vector3 centre;
-  for (int c = 0; c < 3; ++c) {
-    b.centre[c] += task.rab[c];
-    centre[c] = a.centre[c] + b.exponent() / (a.exponent() + b.exponent()) * task.rab[c];
-  }
+  for (int c = 0; c < 3; ++c)
+    centre[c] = at[c] + b.exponent / (a.exponent + b.exponent) * task.rab[c];
   PointSet(list, task, centre).for_each([&](const Vector3& position, std::size_t address) {
-    a.evaluate_at(position);
-    b.evaluate_at(position);
+    a.move_to(position);
+    b.move_to(position);
     for (int m = 0; m < a.set.function_count; ++m) {
       for (int n = 0; n < b.set.function_count; ++n) {
         const int row = a.set.first_function + m;
@@ -170,22 +202,24 @@ void for_each_product(const GridTaskList& list, const GridTask& task, const Visi
 
 double weight_of(const GridTask& task) { return task.atom_a == task.atom_b ? 1 : 2; }
 
-void validate(const GridTaskList& list, const std::vector<double>& pab) {
-  list.validate();
+void require_whole(const GridTaskList& list, const std::vector<double>& pab) {
   SUNDOG_IMPL_REQUIRE(std::int64_t(pab.size()) >= list.matrix_size(), "pab has ", pab.size(),
                       " values, but the list needs ", list.matrix_size());
 }
 
 }  // namespace
 
-HostGrids reference_collocate(const GridTaskList& list, const std::vector<double>& pab) {
-  validate(list, pab);
+HostGrids reference_collocate(const GridTaskList& list, const std::vector<double>& pab,
+                              GridFunc func) {
+  list.validate();
+  require_whole(list, pab);
+  Impl::terms_of(func);  // throws if there is none
   HostGrids grids;
   for (const GridLevel& level : list.levels) grids.emplace_back(level.local_size());
   for (const GridTask& task : list.tasks) {
     const auto add = [&](std::size_t address, std::size_t element, const Shell& a, int m,
                          const Shell& b, int n) {
-      grids[task.level][address] += weight_of(task) * pab[element] * a.values[m] * b.values[n];
+      grids[task.level][address] += weight_of(task) * pab[element] * func_of(func, a, m, b, n);
     };
     for_each_product(list, task, add);
   }
@@ -193,27 +227,31 @@ HostGrids reference_collocate(const GridTaskList& list, const std::vector<double
 }
 
 GridIntegrals reference_integrate(const GridTaskList& list, const HostGrids& grids,
-                                  const std::vector<double>& pab) {
-  validate(list, pab);
+                                  const std::vector<double>& pab, bool tau) {
+  list.validate();
+  if (!pab.empty()) require_whole(list, pab);
   for (std::size_t l = 0; l < list.levels.size(); ++l) {
     SUNDOG_IMPL_REQUIRE(
         l < grids.size() && std::int64_t(grids[l].size()) == list.levels[l].local_size(), "level ",
         l, " needs a grid of ", list.levels[l].local_size(), " values");
   }
-  GridIntegrals out{
-      std::vector<double>(pab.size()), std::vector<Vector3>(list.positions.size()), {}};
+  GridIntegrals out{std::vector<double>(pab.empty() ? list.matrix_size() : pab.size()),
+                    std::vector<Vector3>(list.positions.size()),
+                    {}};
   for (const GridTask& task : list.tasks) {
     const auto add = [&](std::size_t address, std::size_t element, const Shell& a, int m,
                          const Shell& b, int n) {
-      const double potential = grids[task.level][address];
-      out.hab[element] += potential * a.values[m] * b.values[n];
-      const double factor = weight_of(task) * pab[element] * potential;
-      for (int j = 0; j < 3; ++j) {
-        const double on_a = -factor * a.gradients[m][j] * b.values[n];
-        const double on_b = -factor * a.values[m] * b.gradients[n][j];
-        out.forces[task.atom_a][j] += on_a;
-        out.forces[task.atom_b][j] += on_b;
-        for (int i = 0; i < 3; ++i) out.virial[i][j] += a.r[i] * on_a + b.r[i] * on_b;
+      const double potential = (tau ? 0.5 : 1) * grids[task.level][address];
+      for (int k = tau ? 0 : no_axis; k <= (tau ? 2 : no_axis); ++k) {
+        out.hab[element] += potential * a(m, k) * b(n, k);
+        for (int j = 0; !pab.empty() && j < 3; ++j) {
+          const double factor = -weight_of(task) * pab[element] * potential;
+          const double on_a = factor * a(m, k, j) * b(n, k);
+          const double on_b = factor * a(m, k) * b(n, k, j);
+          out.forces[task.atom_a][j] += on_a;
+          out.forces[task.atom_b][j] += on_b;
+          for (int i = 0; i < 3; ++i) out.virial[i][j] += a.r[i] * on_a + b.r[i] * on_b;
+        }
       }
     };
     for_each_product(list, task, add);

@@ -27,7 +27,7 @@ configure() {
     die "CMake could not configure the build; its message is above"
 }
 
-# build TARGET
+# build TARGET...
 build() {
-  cmake --build build --parallel "$(build_jobs)" --target "$1"
+  cmake --build build --parallel "$(build_jobs)" --target "$@"
 }

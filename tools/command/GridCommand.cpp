@@ -25,7 +25,6 @@ void choose_calls(const std::vector<std::string>& names, GridRecording& file) {
     file.calls[0].func = 100;
     file.calls[1].is_integrate = true;
   }
-  for (const GridCall& call : file.calls) require_supported(call);
 }
 
 /// Inputs, outputs and expected values, on the host and on the device.

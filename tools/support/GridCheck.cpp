@@ -72,14 +72,6 @@ std::vector<GridError> errors_of(const GridCall& got, const GridCall& expected) 
   return errors;
 }
 
-void require_supported(const GridCall& call) {
-  SUNDOG_IMPL_REQUIRE(call.is_integrate || call.func == 100, "call ", call.name(), " needs func ",
-                      call.func, call.func == 200 ? " (tau)" : "",
-                      ", which is not supported yet; only func 100 is");
-  SUNDOG_IMPL_REQUIRE(!call.is_integrate || !call.with_tau, "call ", call.name(),
-                      " needs integrate with tau, which is not supported yet");
-}
-
 bool has_recorded_outputs(const GridCall& call) {
   return call.is_integrate ? !call.hab.empty() : !call.grids.empty();
 }
@@ -96,10 +88,10 @@ GridCall with_inputs(const GridRecording& file, GridCall call) {
 
 GridCall by_reference(const GridTaskList& list, GridCall call) {
   if (!call.is_integrate) {
-    call.grids = reference_collocate(list, call.pab);
+    call.grids = reference_collocate(list, call.pab, GridFunc(call.func));
     return call;
   }
-  GridIntegrals integrals = reference_integrate(list, call.grids, call.pab);
+  GridIntegrals integrals = reference_integrate(list, call.grids, call.pab, call.with_tau);
   call.hab = std::move(integrals.hab);
   call.forces = flatten(integrals.forces);
   call.virial = flatten(integrals.virial);

@@ -21,9 +21,6 @@ struct GridError {
 
 std::vector<GridError> errors_of(const GridCall& got, const GridCall& expected);
 
-/// Throws if the call needs what Sundog lacks.
-void require_supported(const GridCall& call);
-
 bool has_recorded_outputs(const GridCall& call);
 
 /// Fills in the inputs that the call lacks, with seeded numbers of a natural size.

@@ -51,9 +51,10 @@ class GridRunner {
     IntegrateOptions options;
     if (call.with_forces) options = {pab_, Table(forces_.data(), forces_.size() / 3), {}};
     if (call.with_virial) options.virial = Table(virial_.data(), 3);
+    options.tau = call.with_tau;
     return seconds_of(exec_, [&] {
       call.is_integrate ? plan_.integrate(exec_, fields_, hab_, options)
-                        : plan_.collocate(exec_, pab_, fields_, {});
+                        : plan_.collocate(exec_, pab_, fields_, {false, GridFunc(call.func)});
     });
   }
 

@@ -1,7 +1,9 @@
 #include <impl/Sundog_GeneralMapper.hpp>
 #include <impl/Sundog_Spaces.hpp>
 
+#include <algorithm>
 #include <cstdint>
+#include <vector>
 
 namespace Sundog::Impl {
 namespace {
@@ -10,6 +12,10 @@ namespace {
 template <GridOperation Operation>
 class GeneralTask {
   static constexpr bool integrating = Operation == GridOperation::integrate;
+
+  /// A GPU reserves a thread's arrays for every thread that it can hold, so the highest degrees
+  /// work on the table itself.
+  static constexpr int max_local_degree = 10;
 
  public:
   SUNDOG_IMPL_INLINE GeneralTask(const MapArguments& in, int slot)
@@ -22,7 +28,8 @@ class GeneralTask {
         degree_(in.coefficients.degree_of(slot) + in.coefficients.extra_degree) {}
 
   SUNDOG_IMPL_INLINE void run(int worker, int workers) {
-    const int terms = monomials_up_to(degree_);
+    if (grid_.data == nullptr) return;
+    const int terms = degree_ <= max_local_degree ? monomials_up_to(degree_) : 0;
     for (int n = 0; n < terms; ++n) polynomial_[n] = integrating ? 0 : coefficients_(slot_, n);
     const int side = 2 * sphere_.reach + 2;
     for (int row = worker; row < side * side; row += workers) {
@@ -42,15 +49,14 @@ class GeneralTask {
     return index >= lower && index < level_.local_points[axis] - upper ? index : -1;
   }
 
-  /// Calls visit(power of x, coefficient, the factor that y and z give it).
+  /// Calls visit(power of x, monomial, the factor that y and z give it).
   template <class Visit>
   SUNDOG_IMPL_INLINE void for_terms(double y, double z, const Visit& visit) {
     double z_power = 1;
     for (int k = 0; k <= degree_; ++k, z_power *= z) {
       double yz_power = z_power;
       for (int j = 0; j + k <= degree_; ++j, yz_power *= y) {
-        for (int i = 0; i + j + k <= degree_; ++i)
-          visit(i, polynomial_[monomial(i, j, k)], yz_power);
+        for (int i = 0; i + j + k <= degree_; ++i) visit(i, monomial(i, j, k), yz_power);
       }
     }
   }
@@ -71,8 +77,13 @@ class GeneralTask {
     }
     if (index_y < 0 || index_z < 0 || extent < 0) return;
 
-    double along_x[max_moment_degree + 1] = {};
-    if (!integrating) for_terms(y, z, [&](int i, double c, double yz) { along_x[i] += c * yz; });
+    const bool is_local = degree_ <= max_local_degree;
+    double along_x[max_degree + max_extra_degree + 1] = {};
+    if constexpr (!integrating) {
+      for_terms(y, z, [&](int i, int n, double yz) {
+        along_x[i] += (is_local ? polynomial_[n] : coefficients_(slot_, n)) * yz;
+      });
+    }
     for (int offset_x = -extent; offset_x <= extent + 1; ++offset_x) {
       const double x = offset_x - sphere_.fraction[0];
       const double distance2 = constant + x * (linear + m[0][0] * x);
@@ -82,7 +93,12 @@ class GeneralTask {
       do_point(grid_(index_x, index_y, index_z), x, Math::exp(-sphere_.exponent * distance2),
                along_x);
     }
-    if (integrating) for_terms(y, z, [&](int i, double& c, double yz) { c += along_x[i] * yz; });
+    if constexpr (integrating) {
+      for_terms(y, z, [&](int i, int n, double yz) {
+        is_local ? void(polynomial_[n] += along_x[i] * yz)
+                 : Kokkos::atomic_add(&coefficients_(slot_, n), along_x[i] * yz);
+      });
+    }
   }
 
   SUNDOG_IMPL_INLINE void do_point(double& point, double x, double gaussian,
@@ -104,15 +120,16 @@ class GeneralTask {
   GridArray grid_;
   Coefficients coefficients_;
   int degree_;
-  double polynomial_[monomials_up_to(max_moment_degree)];
+  double polynomial_[monomials_up_to(max_local_degree)];
 };
 
 template <class Exec, GridOperation Operation>
 struct GeneralKernel {
-  static constexpr int workers = runs_on_host<Exec> ? 1 : 32;
+  static constexpr int workers = runs_on_host<Exec> ? 1 : 64;
 
   MapArguments in;
-  const int* slots;
+  const int* listed;
+  int listed_count, first_unlisted;
 
   void launch(const Exec& exec, std::int64_t count) const {
     using Policy = Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>,
@@ -122,7 +139,9 @@ struct GeneralKernel {
   }
 
   SUNDOG_IMPL_INLINE void operator()(std::int64_t index) const {
-    GeneralTask<Operation>(in, slots[index / workers]).run(int(index % workers), workers);
+    const int task = int(index / workers);
+    const int slot = task < listed_count ? listed[task] : first_unlisted + task - listed_count;
+    GeneralTask<Operation>(in, slot).run(int(index % workers), workers);
   }
 };
 
@@ -132,19 +151,29 @@ template <class Exec>
 void GeneralMapper<Exec>::rebuild(const Exec& exec, const SphereLayout& layout,
                                   const MapArguments& /*uploaded*/) {
   slots_.assign(exec, layout.general_slots);
+  slot_count_ = int(layout.spheres.size());
+  const std::vector<int>& slots = layout.general_slots;
+  for (int extra = 0; extra <= max_extra_degree; ++extra) {
+    const int first = layout.first_slot_of_degree[max_fast_degree - extra + 1];
+    listed_counts_[extra] =
+        int(std::lower_bound(slots.begin(), slots.end(), first) - slots.begin());
+  }
 }
 
 template <class Exec>
 void GeneralMapper<Exec>::run(const Exec& exec, SideQueues<Exec>& queues, GridOperation operation,
                               const MapArguments& in) {
-  const auto count = std::int64_t(slots_.size());
+  const int extra = in.coefficients.extra_degree;
+  const int listed = listed_counts_[extra];
+  const int first = in.coefficients.of_degree[max_fast_degree - extra + 1].first_slot;
+  const int count = listed + (slot_count_ - first);
   if (count == 0) return;
   if (operation == GridOperation::collocate) {
-    GeneralKernel<Exec, GridOperation::collocate>{in, slots_.data()}.launch(queues.next(exec),
-                                                                            count);
+    GeneralKernel<Exec, GridOperation::collocate>{in, slots_.data(), listed, first}.launch(
+        queues.next(exec), count);
   } else {
-    GeneralKernel<Exec, GridOperation::integrate>{in, slots_.data()}.launch(queues.next(exec),
-                                                                            count);
+    GeneralKernel<Exec, GridOperation::integrate>{in, slots_.data(), listed, first}.launch(
+        queues.next(exec), count);
   }
 }
 

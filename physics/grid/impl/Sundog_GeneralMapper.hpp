@@ -5,8 +5,9 @@
 
 namespace Sundog::Impl {
 
-/// The tasks that the fast kernels leave: steep or very wide ones, slabs and border masks.
-/// It pays for an exponential at every point.
+/// The tasks that the fast kernels leave: steep or very wide ones, those that a slab or a
+/// border mask cuts, and all whose degree in this call is too high. It pays for an exponential at
+/// every point.
 template <class Exec>
 class GeneralMapper final : public GridMapper<Exec> {
  public:
@@ -16,6 +17,8 @@ class GeneralMapper final : public GridMapper<Exec> {
 
  private:
   Buffer<int, typename Exec::memory_space> slots_{"Sundog::GridPlan::general_slots"};
+  int slot_count_ = 0;
+  int listed_counts_[max_extra_degree + 1] = {};  // below the degrees that are too high
 };
 
 }  // namespace Sundog::Impl

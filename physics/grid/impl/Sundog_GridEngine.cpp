@@ -3,6 +3,8 @@
 #include <impl/Sundog_SetToZero.hpp>
 #include <impl/Sundog_Spaces.hpp>
 
+#include <Kokkos_Timer.hpp>
+
 #include <cstddef>
 #include <utility>
 
@@ -14,17 +16,56 @@ GridArray array_of(const Field& field) {
   return {static_cast<double*>(field.impl_data()), {strides[0], strides[1], strides[2]}};
 }
 
+/// Planning is host work. For a device it takes the default host instance.
+template <class Exec>
+HostLoop host_loop(const Exec& exec) {
+  if constexpr (runs_on_host<Exec>) {
+    return [exec](int count, const std::function<void(int)>& job) {
+      const Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>> jobs(exec, 0, count,
+                                                                              Kokkos::ChunkSize(1));
+      Kokkos::parallel_for("Sundog::GridPlan::plan", jobs, [&](int index) { job(index); });
+      fence(exec, "Sundog::GridPlan (the host reads its plan)");
+    };
+  } else {
+    return host_loop(Kokkos::DefaultHostExecutionSpace());
+  }
+}
+
+void count_tasks(const GridTaskList& list, const SphereLayout& layout, GridStatistics& statistics) {
+  statistics.skipped_tasks = std::int64_t(list.tasks.size() - layout.spheres.size());
+  statistics.tasks_by_degree.clear();
+  const auto& firsts = layout.first_slot_of_degree;
+  auto general = layout.general_slots.begin();
+  for (int degree = 0; firsts[degree] < firsts.back(); ++degree) {
+    GridStatistics::Tasks& tasks = statistics.tasks_by_degree.emplace_back();
+    tasks.triclinic = list.orthorhombic ? 0 : firsts[degree + 1] - firsts[degree];
+    for (; general != layout.general_slots.end() && *general < firsts[degree + 1]; ++general) {
+      ++tasks.general;
+      if (list.orthorhombic && !layout.cutoffs[*general].rule_a) ++tasks.triclinic;
+    }
+    tasks.orthorhombic = firsts[degree + 1] - firsts[degree] - tasks.triclinic;
+  }
+}
+
+constexpr int side_queue_count = 6;
+
 }  // namespace
 
 template <class Exec>
-GridEngine<Exec>::GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>> fast_mapper)
-    : queues_(exec, max_degree), fast_mapper_(std::move(fast_mapper)) {}
+GridEngine<Exec>::GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>> fast_mapper,
+                             const GridPlanOptions& options)
+    : options_(options), queues_(exec, side_queue_count), fast_mapper_(std::move(fast_mapper)) {}
 
 template <class Exec>
 void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
+  const Kokkos::Timer timer;
   list.validate();
-  const SphereLayout spheres = lay_out_spheres(list, fast_mapper_->expansion_distance());
-  const PairLayout pairs = lay_out_pairs(list, spheres);
+  const HostLoop loop = host_loop(exec);
+  sphere_planner_.classify(list, fast_mapper_->expansion_distance(), loop);
+  pair_planner_.classify(list, loop);
+  loop(2, [&](int job) { job == 0 ? sphere_planner_.sort() : pair_planner_.sort(); });
+  const SphereLayout& spheres = sphere_planner_.fill(list, loop);
+  const PairLayout& pairs = pair_planner_.fill(list, spheres, loop);
 
   usable_ = false;  // if the device runs out of memory below
   orthorhombic_ = list.orthorhombic;
@@ -32,6 +73,10 @@ void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
   atom_count_ = std::int64_t(list.positions.size());
   matrix_size_ = list.matrix_size();
   first_slot_of_degree_ = spheres.first_slot_of_degree;
+  axes_table_size_ = pairs.axes_table_size;
+  has_high_shells_ = pairs.first_task_of_shells[fixed_shell_pair_count] < int(pairs.tasks.size());
+  count_tasks(list, spheres, statistics_);
+  if (options_.validate) validator_.rebuild(list);
 
   levels_.assign(exec, spheres.levels);
   spheres_.assign(exec, spheres.spheres);
@@ -47,6 +92,7 @@ void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
   general_mapper_.rebuild(exec, spheres, uploaded);
   fast_mapper_->rebuild(exec, spheres, uploaded);
   usable_ = true;
+  statistics_.seconds.plan += timer.seconds();
 }
 
 template <class Exec>
@@ -56,6 +102,7 @@ GridArrays GridEngine<Exec>::checked_grids(const char* call, Fields grids, Acces
                       " grids for ", host_levels_.size(), " levels");
   GridArrays arrays = {};
   for (std::size_t l = 0; l < grids.size(); ++l) {
+    if (!grids[l]) continue;
     const FieldShape& shape = grids[l].impl_shape();
     const auto& points = host_levels_[l].local_points;
     const bool flat = shape.rank == 1 && shape.extents[0] == host_levels_[l].local_size();
@@ -95,7 +142,8 @@ void GridEngine<Exec>::check_derivatives(const char* call, const IntegrateOption
 
 // A GPU keeps each monomial of neighbouring slots together, and a CPU each slot's monomials.
 template <class Exec>
-CoefficientTable GridEngine<Exec>::lay_out_coefficients(const Exec& exec, int extra_degree) {
+CoefficientTable GridEngine<Exec>::lay_out_coefficients(const Exec& exec, int extra_degree,
+                                                        bool with_spare) {
   CoefficientTable table = {{}, extra_degree};
   std::int64_t starts[max_degree + 2] = {};
   for (int degree = 0; degree <= max_degree; ++degree) {
@@ -106,7 +154,7 @@ CoefficientTable GridEngine<Exec>::lay_out_coefficients(const Exec& exec, int ex
                                                  : Coefficients{nullptr, first, 1, slots};
     starts[degree + 1] = starts[degree] + slots * terms;
   }
-  coefficients_.resize(exec, starts[max_degree + 1]);
+  coefficients_.resize(exec, (with_spare ? 2 : 1) * starts[max_degree + 1]);
   for (int degree = 0; degree <= max_degree; ++degree) {
     table.of_degree[degree].data = coefficients_.data() + starts[degree];
   }
@@ -122,9 +170,25 @@ ContractionArguments GridEngine<Exec>::contraction_with(const Field& matrix) con
 }
 
 template <class Exec>
-TransformArguments GridEngine<Exec>::transforms_with(const CoefficientTable& coefficients) const {
-  return {tasks_.data(), int(tasks_.size()), cartesian_.data(), derivatives_.data(),
-          coefficients,  orthorhombic_,      cutoffs_.data(),   axes_tables_.data()};
+TransformArguments GridEngine<Exec>::transforms_with(const CoefficientTable& coefficients,
+                                                     const FuncTerms& func,
+                                                     const GridArrays& grids) const {
+  unsigned levels = 0;
+  for (std::size_t l = 0; l < host_levels_.size(); ++l)
+    levels |= grids.of_level[l].data != nullptr ? 1U << l : 0;
+  return {tasks_.data(),
+          int(tasks_.size()),
+          cartesian_.data(),
+          derivatives_.data(),
+          coefficients,
+          std::int64_t(coefficients_.size() / 2),
+          func,
+          false,
+          levels,
+          orthorhombic_,
+          cutoffs_.data(),
+          axes_tables_.data(),
+          axes_table_size_};
 }
 
 template <class Exec>
@@ -143,20 +207,57 @@ void GridEngine<Exec>::map(const Exec& exec, GridOperation operation,
 }
 
 template <class Exec>
+template <class Phase>
+void GridEngine<Exec>::timed(const Exec& exec, double& seconds, const Phase& phase) {
+  if (!options_.time_phases) return phase();
+  fence(exec, "Sundog::GridPlan (earlier work is not part of a phase)");
+  const Kokkos::Timer timer;
+  phase();
+  fence(exec, "Sundog::GridPlan (a phase is timed)");
+  seconds += timer.seconds();
+}
+
+template <class Exec>
 void GridEngine<Exec>::collocate(const Exec& exec, const Field& pab, Fields grids,
                                  const CollocateOptions& options) {
   const char* call = "Sundog::GridPlan::collocate: ";
   const GridArrays arrays = checked_grids(call, grids, Access::write);
   check_matrix(call, "pab", pab, Access::read);
-  const CoefficientTable coefficients = lay_out_coefficients(exec, 0);
-  const TransformArguments transforms = transforms_with(coefficients);
+  const FuncTerms func = terms_of(options.func);
+  const CoefficientTable coefficients = lay_out_coefficients(exec, func.extra_degree);
+  const TransformArguments transforms = transforms_with(coefficients, func, arrays);
+  if (options_.validate) validator_.expect_collocate(exec, pab, grids, options);
 
-  Contraction<Exec>::to_cartesian(exec, contraction_with(pab));
-  for (std::size_t l = 0; !options.add && l < grids.size(); ++l)
-    set_to_zero<double>(exec, grids[l]);
-  transforms_.run(exec, queues_, Transform::to_polynomial, transforms);
-  transforms_.change_axes(exec, GridOperation::collocate, transforms);
-  map(exec, GridOperation::collocate, mapping_with(coefficients, arrays));
+  ++statistics_.collocate_calls;
+  GridStatistics::Seconds& seconds = statistics_.seconds;
+  timed(exec, seconds.contraction,
+        [&] { Contraction<Exec>::to_cartesian(exec, contraction_with(pab)); });
+  timed(exec, seconds.transform, [&] {
+    transforms_.run(exec, queues_, Transform::to_polynomial, transforms);
+    transforms_.change_axes(exec, GridOperation::collocate, transforms);
+  });
+  timed(exec, seconds.grid, [&] {
+    for (std::size_t l = 0; l < grids.size(); ++l) {
+      if (grids[l] && !options.add) set_to_zero<double>(exec, grids[l]);
+    }
+    map(exec, GridOperation::collocate, mapping_with(coefficients, arrays));
+  });
+  if (options_.validate) validator_.compare(exec, call);
+}
+
+template <class Exec>
+void GridEngine<Exec>::add_derivatives(const Exec& exec, const TransformArguments& transforms,
+                                       const IntegrateOptions& options) {
+  GridStatistics::Seconds& seconds = statistics_.seconds;
+  timed(exec, seconds.contraction,
+        [&] { Contraction<Exec>::to_cartesian(exec, contraction_with(options.pab)); });
+  timed(exec, seconds.transform, [&] {
+    transforms_.run(exec, queues_, Transform::to_derivatives, transforms);
+    if (!options.add) set_to_zero<double>(exec, options.forces);
+    if (!options.add && options.virial) set_to_zero<double>(exec, options.virial);
+    transforms_.add_derivatives(exec, transforms, array_of(options.forces),
+                                array_of(options.virial));
+  });
 }
 
 template <class Exec>
@@ -165,30 +266,37 @@ void GridEngine<Exec>::integrate(const Exec& exec, Fields grids, const Field& ha
   const char* call = "Sundog::GridPlan::integrate: ";
   const GridArrays arrays = checked_grids(call, grids, Access::read);
   check_matrix(call, "hab", hab, Access::write);
-  const int extra_degree = options.virial ? 2 : options.forces ? 1 : 0;
-  if (extra_degree > 0) {
+  const int derivative_degree = options.virial ? 2 : options.forces ? 1 : 0;
+  if (derivative_degree > 0) {
     check_derivatives(call, options);
     derivatives_.resize(
         exec, tasks_.size() * (options.virial ? derivative_count : first_virial_derivative));
   }
-  const CoefficientTable moments = lay_out_coefficients(exec, extra_degree);
-  const TransformArguments transforms = transforms_with(moments);
+  const FuncTerms func = terms_of(options.tau ? GridFunc::dadb : GridFunc::ab);
+  const CoefficientTable moments = lay_out_coefficients(exec, func.extra_degree + derivative_degree,
+                                                        derivative_degree > 0 && has_high_shells_);
+  TransformArguments transforms = transforms_with(moments, func, arrays);
+  transforms.with_virial = bool(options.virial);
+  if (options_.validate) validator_.expect_integrate(exec, grids, hab, options);
 
-  coefficients_.set_to_zero(exec);
-  map(exec, GridOperation::integrate, mapping_with(moments, arrays));
-  transforms_.change_axes(exec, GridOperation::integrate, transforms);
-  if (extra_degree > 0) {
-    Contraction<Exec>::to_cartesian(exec, contraction_with(options.pab));
-    transforms_.run(exec, queues_, Transform::to_derivatives, transforms);
-    set_to_zero<double>(exec, options.forces);
-    if (options.virial) set_to_zero<double>(exec, options.virial);
-    transforms_.add_derivatives(exec, transforms, array_of(options.forces),
-                                array_of(options.virial));
-  }
-  cartesian_.set_to_zero(exec);
-  set_to_zero<double>(exec, hab);
-  transforms_.run(exec, queues_, Transform::to_cartesian, transforms);
-  Contraction<Exec>::add_to_blocks(exec, contraction_with(hab));
+  ++statistics_.integrate_calls;
+  GridStatistics::Seconds& seconds = statistics_.seconds;
+  timed(exec, seconds.grid, [&] {
+    coefficients_.set_to_zero(exec);
+    map(exec, GridOperation::integrate, mapping_with(moments, arrays));
+  });
+  timed(exec, seconds.transform,
+        [&] { transforms_.change_axes(exec, GridOperation::integrate, transforms); });
+  if (derivative_degree > 0) add_derivatives(exec, transforms, options);
+  timed(exec, seconds.transform, [&] {
+    cartesian_.set_to_zero(exec);
+    transforms_.run(exec, queues_, Transform::to_cartesian, transforms);
+  });
+  timed(exec, seconds.contraction, [&] {
+    if (!options.add) set_to_zero<double>(exec, hab);
+    Contraction<Exec>::add_to_blocks(exec, contraction_with(hab));
+  });
+  if (options_.validate) validator_.compare(exec, call);
 }
 
 #define SUNDOG_IMPL_INSTANTIATE(Exec) template class GridEngine<Exec>;

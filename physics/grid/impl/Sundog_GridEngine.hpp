@@ -6,7 +6,10 @@
 #include <impl/Sundog_FieldChecks.hpp>
 #include <impl/Sundog_GeneralMapper.hpp>
 #include <impl/Sundog_GridMapper.hpp>
+#include <impl/Sundog_GridValidator.hpp>
+#include <impl/Sundog_PairPlanner.hpp>
 #include <impl/Sundog_SideQueues.hpp>
+#include <impl/Sundog_SpherePlanner.hpp>
 #include <impl/Sundog_TaskTransforms.hpp>
 
 #include <array>
@@ -23,11 +26,13 @@ namespace Sundog::Impl {
 template <class Exec>
 class GridEngine {
  public:
-  GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>> fast_mapper);
+  GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>> fast_mapper,
+             const GridPlanOptions& options = {});
 
   void rebuild(const Exec& exec, const GridTaskList& list);
   void collocate(const Exec& exec, const Field& pab, Fields grids, const CollocateOptions& options);
   void integrate(const Exec& exec, Fields grids, const Field& hab, const IntegrateOptions& options);
+  const GridStatistics& statistics() const { return statistics_; }
 
  private:
   template <class T>
@@ -37,16 +42,32 @@ class GridEngine {
   void check_matrix(const char* call, const char* name, const Field& matrix, Access access) const;
   void check_derivatives(const char* call, const IntegrateOptions& options) const;
 
-  CoefficientTable lay_out_coefficients(const Exec& exec, int extra_degree);
+  CoefficientTable lay_out_coefficients(const Exec& exec, int extra_degree,
+                                        bool with_spare = false);
   ContractionArguments contraction_with(const Field& matrix) const;
-  TransformArguments transforms_with(const CoefficientTable& coefficients) const;
+  TransformArguments transforms_with(const CoefficientTable& coefficients, const FuncTerms& func,
+                                     const GridArrays& grids) const;
   MapArguments mapping_with(const CoefficientTable& coefficients, const GridArrays& grids) const;
   void map(const Exec& exec, GridOperation operation, const MapArguments& arguments);
+  void add_derivatives(const Exec& exec, const TransformArguments& transforms,
+                       const IntegrateOptions& options);
+
+  /// Does one phase, and adds its time to `seconds` if the options ask for that.
+  template <class Phase>
+  void timed(const Exec& exec, double& seconds, const Phase& phase);
+
+  GridPlanOptions options_;
+  GridStatistics statistics_;
+  GridValidator<Exec> validator_;
+  SpherePlanner sphere_planner_;
+  PairPlanner pair_planner_;
 
   bool usable_ = false;
   bool orthorhombic_ = false;
   std::vector<GridLevel> host_levels_;
   std::int64_t atom_count_ = 0, matrix_size_ = 0;
+  int axes_table_size_ = 0;
+  bool has_high_shells_ = false;
   std::array<int, max_degree + 2> first_slot_of_degree_ = {};
 
   SideQueues<Exec> queues_;

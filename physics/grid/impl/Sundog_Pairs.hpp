@@ -31,14 +31,21 @@ struct SetPair {
 struct PrimitivePair {
   double rab[3];
   double exponent_a, exponent_b;
-  std::int64_t cartesian;  // its corner of the set pair's matrix
+  std::uint64_t cartesian : 56;  // its corner of the set pair's matrix
+  std::uint64_t level : 7, swapped : 1;
   int row_stride;
   int slot;
   int atom_a, atom_b;
 };
 
 SUNDOG_IMPL_INLINE constexpr int shell_pair(int l_a, int l_b) { return l_a * (l_a + 1) / 2 + l_b; }
-inline constexpr int shell_pair_count = shell_pair(max_shell_l + 1, 0);
+inline constexpr int shell_pair_count = shell_pair(GridTaskList::max_l + 1, 0);
+
+SUNDOG_IMPL_INLINE constexpr int higher_l_of(int shells) {
+  int l = 0;
+  while (shell_pair(l + 1, 0) <= shells) ++l;
+  return l;
+}
 
 /// Where the matrix that mixes the monomials of exactly this degree starts in a level's table.
 SUNDOG_IMPL_INLINE constexpr int axes_block_start(int degree) {
@@ -46,7 +53,6 @@ SUNDOG_IMPL_INLINE constexpr int axes_block_start(int degree) {
   for (int l = 0; l < degree; ++l) start += (l + 1) * (l + 2) / 2 * ((l + 1) * (l + 2) / 2);
   return start;
 }
-inline constexpr int axes_table_size = axes_block_start(max_moment_degree + 1);
 
 struct PairLayout {
   std::vector<double> sphi;  // with zeros below l_min
@@ -57,8 +63,7 @@ struct PairLayout {
 
   /// [level][degree][Cartesian monomial][monomial in grid steps]
   std::vector<double> axes_tables;
+  int axes_table_size = 0;
 };
-
-PairLayout lay_out_pairs(const GridTaskList& list, const SphereLayout& spheres);
 
 }  // namespace Sundog::Impl

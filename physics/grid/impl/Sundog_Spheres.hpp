@@ -9,15 +9,17 @@
 #include <impl/Sundog_Monomials.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
 namespace Sundog::Impl {
 
-inline constexpr int max_shell_l = 3;
-inline constexpr int max_degree = 2 * max_shell_l;
-inline constexpr int max_extra_degree = 2;  // forces need one more, and the virial two
-inline constexpr int max_moment_degree = max_degree + max_extra_degree;
+inline constexpr int max_degree = 2 * GridTaskList::max_l;
+inline constexpr int max_extra_degree = 4;  // for a func; or for tau, forces and the virial
+
+/// Higher degrees, the extra ones included, go to the general kernel.
+inline constexpr int max_fast_degree = 8;
 
 /// Wider spheres go to the general kernel.
 inline constexpr int max_fast_reach = 63;
@@ -26,7 +28,8 @@ inline constexpr int tile_edge = 8;
 
 struct LevelGeometry {
   int global_points[3], local_points[3], border[3];
-  double metric[3][3];                          // dot products of the steps
+  int period[3];        // for the fast kernels, whose tasks stay within a slab
+  double metric[3][3];  // dot products of the steps
   double step[3], inverse_step[3], least_step;  // the diagonals, for rule A
 };
 
@@ -73,7 +76,7 @@ struct Coefficients {
 
 struct CoefficientTable {
   Coefficients of_degree[max_degree + 1];
-  int extra_degree;  // by how much the moments exceed each task's own degree
+  int extra_degree;  // by how much the call exceeds each task's own degree
 
   SUNDOG_IMPL_INLINE int degree_of(int slot) const {
     int degree = 0;
@@ -84,7 +87,7 @@ struct CoefficientTable {
   }
 };
 
-/// One of the caller's grids.
+/// One of the caller's grids. It has no data if the call leaves its level out.
 struct GridArray {
   double* data;
   std::int64_t strides[3];
@@ -132,7 +135,13 @@ struct SphereLayout {
   std::array<int, max_degree + 2> first_slot_of_degree = {};
 };
 
-/// The list must be valid. Throws for a task that no kernel can do.
-SphereLayout lay_out_spheres(const GridTaskList& list, int expansion_distance);
+/// CP2K skips a task whose diameter is below this.
+inline double least_diameter(const GridLevel& level) {
+  double largest = 0;
+  for (const Vector3& step : level.steps) {
+    for (const double entry : step) largest = larger(largest, std::abs(entry));
+  }
+  return largest;
+}
 
 }  // namespace Sundog::Impl

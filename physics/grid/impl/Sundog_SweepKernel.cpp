@@ -263,11 +263,10 @@ void exchange_plane(const Window& window, const GridArray& grid, const int* poin
 
 template <GridOperation Operation>
 void sweep_tasks(const SweepPlan& plan, const MapArguments& in, const Window& window) {
-  constexpr int highest = Operation == GridOperation::integrate ? max_moment_degree : max_degree;
   for (int i = window.run.first; i < window.run.end; ++i) {
     const int slot = plan.slots[i];
     const int degree = in.coefficients.degree_of(slot);
-    with_constant<highest>(degree + in.coefficients.extra_degree, [&](auto fixed) {
+    with_constant<max_fast_degree>(degree + in.coefficients.extra_degree, [&](auto fixed) {
       const auto sweep = plan.rule_a ? Sweep<decltype(fixed)::value, true, Operation>::run
                                      : Sweep<decltype(fixed)::value, false, Operation>::run;
       sweep(plan, in, in.coefficients.of_degree[degree], slot, window);
@@ -281,7 +280,8 @@ void sweep_run(const SweepPlan& plan, const SweepPlan::Run& run, GridOperation o
                const MapArguments& in, double* window_data, PlaneLocks& locks) {
   const Window window{run, reinterpret_cast<Lanes*>(window_data)};
   const GridArray& grid = in.grids.of_level[run.level];
-  const int* points = in.levels[run.level].global_points;
+  const int* points = in.levels[run.level].period;
+  if (grid.data == nullptr) return;
   if (operation == GridOperation::integrate) {
     for (int z = run.low[2]; z < run.high[2]; ++z) {
       exchange_plane<GridOperation::integrate>(window, grid, points, z);

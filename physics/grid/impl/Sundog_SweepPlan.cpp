@@ -1,10 +1,10 @@
+#include <impl/Sundog_KeySort.hpp>
 #include <impl/Sundog_RuleAShapes.hpp>
 #include <impl/Sundog_SweepPlan.hpp>
 
 #include <algorithm>
 #include <cstdint>
 #include <limits>
-#include <utility>
 
 namespace Sundog::Impl {
 namespace {
@@ -42,19 +42,21 @@ void fill_limits(const SphereLayout& layout, SweepPlan& plan) {
 }  // namespace
 
 SweepPlan::SweepPlan(const SphereLayout& layout, int threads) : rule_a(layout.orthorhombic) {
-  std::vector<std::pair<std::uint64_t, int>> keys;
+  std::vector<KeyedItem> keys;
+  keys.reserve(layout.spheres.size());
   for (const SphereClass& sphere_class : layout.classes) {
     for (int slot = sphere_class.first_slot; slot < sphere_class.end_slot; ++slot) {
-      keys.emplace_back(curve_key(sphere_class.level, layout.spheres[slot]), slot);
+      keys.push_back({curve_key(sphere_class.level, layout.spheres[slot]), 0, slot});
     }
   }
-  std::sort(keys.begin(), keys.end());
+  std::vector<KeyedItem> spare;
+  sort_by_key(keys, spare);
 
   // Long runs share the cost of a window; short ones share the work among threads.
   const int longest = std::clamp(int(keys.size()) / (8 * threads), 64, 4096);
-  const auto region_of = [&](int i) { return keys[i].first >> 3 * (run_bits - 1); };
+  const auto region_of = [&](int i) { return keys[i].group >> 3 * (run_bits - 1); };
   for (int i = 0; i < int(keys.size()); ++i) {
-    const int slot = keys[i].second;
+    const int slot = keys[i].item;
     if (i == 0 || region_of(i) != region_of(i - 1) || i - runs.back().first == longest) {
       constexpr int far = std::numeric_limits<int>::max();
       runs.push_back({i, i, layout.cutoffs[slot].level, {far, far, far}, {}});

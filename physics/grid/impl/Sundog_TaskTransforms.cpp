@@ -1,4 +1,6 @@
+#include <impl/Sundog_ChangeOfAxes.hpp>
 #include <impl/Sundog_Dispatch.hpp>
+#include <impl/Sundog_GeneralTransform.hpp>
 #include <impl/Sundog_Spaces.hpp>
 #include <impl/Sundog_TaskTransforms.hpp>
 
@@ -20,15 +22,44 @@ auto device_range(const Exec& exec, int first, int end) {
   return lightweight(Kokkos::RangePolicy<Exec, Kokkos::LaunchBounds<64>>(exec, first, end));
 }
 
+struct AtomicAdd {
+  SUNDOG_IMPL_INLINE void operator()(double& sum, double x) const { Kokkos::atomic_add(&sum, x); }
+};
+
 template <Transform Kind, int Shells>
 struct TransformKernel {
   TransformArguments in;
 
   SUNDOG_IMPL_INLINE void operator()(int task) const {
-    TaskTransform<Shells>(in, task).template run<Kind>(
-        [](double& sum, double x) { Kokkos::atomic_add(&sum, x); });
+    if (in.needs(Kind, task)) TaskTransform<Shells>(in, task).template run<Kind>(AtomicAdd());
   }
 };
+
+template <Transform Kind, int MaxL>
+struct GeneralKernel {
+  TransformArguments in;
+  int shells;
+
+  SUNDOG_IMPL_INLINE void operator()(int task) const {
+    if (in.needs(Kind, task))
+      GeneralTransform<MaxL>(in, task, shells).template run<Kind>(AtomicAdd());
+  }
+};
+
+template <Transform Kind, class Range>
+void launch_transform(const Range& range, const TransformArguments& in, int shells) {
+  const auto launch = [&](const auto& kernel) {
+    Kokkos::parallel_for(transform_label, range, kernel);
+  };
+  if (has_fixed_transform(in, shells)) {
+    with_constant<fixed_shell_pair_count - 1>(
+        shells, [&](auto fixed) { launch(TransformKernel<Kind, decltype(fixed)::value>{in}); });
+  } else if (higher_l_of(shells) <= max_fixed_l) {
+    launch(GeneralKernel<Kind, max_fixed_l>{in, shells});
+  } else {
+    launch(GeneralKernel<Kind, GridTaskList::max_l>{in, shells});
+  }
+}
 
 struct AxesKernel {
   TransformArguments in;
@@ -92,13 +123,9 @@ void TaskTransforms<Exec>::run(const Exec& exec, [[maybe_unused]] SideQueues<Exe
       const int end = first_task_of_shells_[shells + 1];
       if (first == end) continue;
       const auto range = device_range(queues.next(exec), first, end);
-      with_constant<transform_count * shell_pair_count - 1>(
-          int(kind) * shell_pair_count + shells, [&](auto choice) {
-            constexpr int both = decltype(choice)::value;
-            using Kernel =
-                TransformKernel<Transform(both / shell_pair_count), both % shell_pair_count>;
-            Kokkos::parallel_for(transform_label, range, Kernel{in});
-          });
+      with_constant<transform_count - 1>(int(kind), [&](auto fixed) {
+        launch_transform<Transform(decltype(fixed)::value)>(range, in, shells);
+      });
     }
     queues.join(exec);
   }

@@ -44,6 +44,7 @@ struct CollocateKernel {
     const Team team(member);
     Scratch& scratch = team.scratch();
     const TilePiece piece = in.pieces[team.index()];
+    if (in.grids.of_level[piece.level].data == nullptr) return;
     typename Team::template PerLane<Columns> sums = {};
     for (int done = 0; done < piece.count; done += batch) {
       const int count = smaller(batch, piece.count - done);
@@ -183,7 +184,7 @@ struct CollocateKernel {
 
 template <class Exec>
 void collocate_tiles(const Exec& exec, int degree, bool rule_a, const TileArguments& in) {
-  with_constant<max_degree>(degree, [&](auto fixed) {
+  with_constant<max_fast_degree>(degree, [&](auto fixed) {
     if (rule_a) return CollocateKernel<Exec, decltype(fixed)::value, true>{in}.launch(exec);
     CollocateKernel<Exec, decltype(fixed)::value, false>{in}.launch(exec);
   });

@@ -87,7 +87,7 @@ SUNDOG_IMPL_INLINE void for_lane_points(const TileArguments& in, const TilePiece
                                         const Visit& visit) {
   const LevelGeometry& level = in.levels[piece.level];
   const GridArray grid = in.grids.of_level[piece.level];
-  const int points[3] = {level.global_points[0], level.global_points[1], level.global_points[2]};
+  const int points[3] = {level.period[0], level.period[1], level.period[2]};
   const int x = lane % tile_edge;
   const int index_x = wrap(piece.corner[0] + x, points[0]);
   const int first_z = wrap(piece.corner[2], points[2]);

@@ -34,6 +34,7 @@ struct IntegrateKernel {
     const Team team(member);
     Tile& tile = team.scratch();
     const TilePiece piece = in.pieces[team.index()];
+    if (in.grids.of_level[piece.level].data == nullptr) return;
     team.step([&](int lane) {
       TwoValues mine[tile_edge];  // all loads are started before the first store
       int count = 0;
@@ -155,7 +156,7 @@ struct IntegrateKernel {
 
 template <class Exec>
 void integrate_tiles(const Exec& exec, int degree, bool rule_a, const TileArguments& in) {
-  with_constant<max_moment_degree>(degree, [&](auto fixed) {
+  with_constant<max_fast_degree>(degree, [&](auto fixed) {
     if (rule_a) return IntegrateKernel<Exec, decltype(fixed)::value, true>{in}.launch(exec);
     IntegrateKernel<Exec, decltype(fixed)::value, false>{in}.launch(exec);
   });

@@ -35,7 +35,7 @@ TileLayout::TileLayout(const SphereLayout& layout) {
     ClassTiles tiles{spheres, spheres.reach / tile_edge + 1, tile_count, {}};
     std::int64_t count = 1;
     for (int d = 0; d < 3; ++d) {
-      const int points = layout.levels[spheres.level].global_points[d];
+      const int points = layout.levels[spheres.level].period[d];
       tiles.tiles[d] = divide_up(points, tile_edge) + 2 * tiles.margin;
       count *= tiles.tiles[d];
     }

@@ -75,7 +75,7 @@ struct TileLayout {
 struct TilePieces {
   std::vector<std::int64_t> list_starts;  // by tile, and the end
   std::vector<TilePiece> pieces;          // by falling degree
-  std::array<int, max_degree + 1> first_of_degree = {}, count_of_degree = {};
+  std::array<int, max_fast_degree + 1> first_of_degree = {}, count_of_degree = {};
 
   TilePieces(const TileLayout& layout, const std::vector<int>& tasks_in_tile);
 };

@@ -175,7 +175,7 @@ class TileMapper final : public GridMapper<Exec> {
            const MapArguments& in) override {
     const auto launch =
         operation == GridOperation::collocate ? collocate_tiles<Exec> : integrate_tiles<Exec>;
-    for (int degree = max_degree; degree >= 0; --degree) {
+    for (int degree = max_fast_degree - in.coefficients.extra_degree; degree >= 0; --degree) {
       if (piece_count_[degree] == 0) continue;
       launch(queues.next(exec), degree + in.coefficients.extra_degree, rule_a_,
              {in.levels, in.spheres, in.cutoffs, pieces_.data() + first_piece_[degree],
@@ -204,7 +204,7 @@ class TileMapper final : public GridMapper<Exec> {
   }
 
   bool rule_a_ = false;
-  std::array<int, max_degree + 1> first_piece_ = {}, piece_count_ = {};
+  std::array<int, max_fast_degree + 1> first_piece_ = {}, piece_count_ = {};
   DeviceBuffer<ShapeTables> shapes_{"Sundog::GridPlan::shapes"};
   DeviceBuffer<ShapeTables> shape_of_key_{"Sundog::GridPlan::shape_of_key"};
   DeviceBuffer<std::int8_t> extents_{"Sundog::GridPlan::extents"};

@@ -1,10 +1,9 @@
-#include <impl/Sundog_Monomials.hpp>
+#include <impl/Sundog_Cp2kArrays.hpp>
 #include <impl/Sundog_Text.hpp>
 #include <io/Sundog_GridReaders.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <limits>
 #include <map>
 #include <utility>
 #include <variant>
@@ -56,11 +55,11 @@ class Arrays {
     return values;
   }
 
-  /// The file counts from one.
-  std::vector<int> take_indices(const std::string& name, std::int64_t count) {
-    std::vector<int> indices = take<int>(name, count);
-    for (int& index : indices) index = std::max(index, -std::numeric_limits<int>::max()) - 1;
-    return indices;
+  /// The values stay here.
+  template <class T>
+  const T* borrow(const std::string& name, std::int64_t count) {
+    std::vector<T> values = take<T>(name, count);
+    return std::get<std::vector<T>>(arrays_[name] = std::move(values)).data();
   }
 
  private:
@@ -95,87 +94,55 @@ std::vector<int> take_sizes(Arrays& arrays, const std::string& name, int count) 
 BasisSet take_basis(Arrays& arrays, int kind) {
   const std::string prefix = concatenate("basis", kind, '/');
   const std::vector<int> sizes = take_sizes(arrays, prefix + "sizes", 4);
-  const int set_count = sizes[0];
-  const std::int64_t sphi_width = sizes[2];
-  const std::int64_t zet_width = sizes[3];
-  const auto l_min = take_sizes(arrays, prefix + "lmin", set_count);
-  const auto l_max = take_sizes(arrays, prefix + "lmax", set_count);
-  const auto primitives = take_sizes(arrays, prefix + "npgf", set_count);
-  const auto functions = take_sizes(arrays, prefix + "nsgf_set", set_count);
-  const auto first = arrays.take_indices(prefix + "first_sgf", set_count);
-  const auto sphi = arrays.take<double>(prefix + "sphi", sizes[1] * sphi_width);
-  const auto zet = arrays.take<double>(prefix + "zet", set_count * zet_width);
-
-  BasisSet basis{sizes[1], {}};
-  std::int64_t functions_left = basis.function_count;
-  for (int s = 0; s < set_count; ++s) {
-    SUNDOG_IMPL_REQUIRE(l_max[s] <= GridTaskList::max_l, "basis ", kind, ", set ", s, ": l is ",
-                        l_max[s], "; the limit is ", GridTaskList::max_l);
-    const std::int64_t width = std::int64_t(primitives[s]) * monomials_up_to(l_max[s]);
-    functions_left -= functions[s];
-    SUNDOG_IMPL_REQUIRE(primitives[s] <= zet_width && width <= sphi_width && functions_left >= 0 &&
-                            first[s] >= 0 && functions[s] <= basis.function_count - first[s],
-                        "basis ", kind, ", set ", s, ": ", primitives[s], " primitives and ",
-                        functions[s], " functions from ", first[s], " on do not fit '", prefix,
-                        "sizes'");
-    const auto exponents = zet.begin() + s * zet_width;
-    GaussianSet set{
-        l_min[s], l_max[s], first[s], functions[s], {exponents, exponents + primitives[s]}, {}};
-    for (int m = 0; width > 0 && m < functions[s]; ++m) {
-      const auto row = sphi.begin() + (first[s] + m) * sphi_width;
-      set.coefficients.insert(set.coefficients.end(), row, row + width);
-    }
-    basis.sets.push_back(std::move(set));
-  }
-  return basis;
+  const auto of_sets = [&](const char* name) {
+    return arrays.borrow<int>(prefix + name, sizes[0]);
+  };
+  return basis_from({sizes[0], sizes[1], sizes[2], sizes[3], of_sets("lmin"), of_sets("lmax"),
+                     of_sets("npgf"), of_sets("nsgf_set"), of_sets("first_sgf"),
+                     arrays.borrow<double>(prefix + "sphi", std::int64_t(sizes[1]) * sizes[2]),
+                     arrays.borrow<double>(prefix + "zet", std::int64_t(sizes[0]) * sizes[3])},
+                    kind);
 }
 
-std::vector<GridLevel> take_levels(Arrays& arrays, std::int64_t count) {
-  SUNDOG_IMPL_REQUIRE(count <= GridTaskList::max_levels, "there are ", count,
+/// A list without tasks need not have their arrays.
+Cp2kList borrow_list(Arrays& arrays, const std::vector<int>& sizes) {
+  const std::int64_t tasks = sizes[1];
+  const std::int64_t levels = sizes[2];
+  const std::int64_t atoms = sizes[3];
+  SUNDOG_IMPL_REQUIRE(levels <= GridTaskList::max_levels, "there are ", levels,
                       " levels; the limit is ", GridTaskList::max_levels);
-  std::vector<GridLevel> levels(count);
-  for (const auto& [name, member] : {std::pair("npts_global", &GridLevel::global_points),
-                                     std::pair("npts_local", &GridLevel::local_points),
-                                     std::pair("shift_local", &GridLevel::shift),
-                                     std::pair("border_width", &GridLevel::border)}) {
-    const auto values = arrays.take<int>(name, 3 * count);
-    for (std::size_t i = 0; i < values.size(); ++i) (levels[i / 3].*member)[i % 3] = values[i];
-  }
-  for (const auto& [name, member] :
-       {std::pair("dh", &GridLevel::steps), std::pair("dh_inv", &GridLevel::inverse_steps)}) {
-    const auto values = arrays.take<double>(name, 9 * count);
-    for (std::size_t i = 0; i < values.size(); ++i)
-      (levels[i / 9].*member)[i / 3 % 3][i % 3] = values[i];
-  }
-  return levels;
-}
-
-std::vector<Vector3> take_vectors(Arrays& arrays, const char* name, std::int64_t count) {
-  const auto values = arrays.take<double>(name, 3 * count);
-  std::vector<Vector3> vectors(count);
-  for (std::size_t i = 0; i < values.size(); ++i) vectors[i / 3][i % 3] = values[i];
-  return vectors;
-}
-
-std::vector<GridTask> take_tasks(Arrays& arrays, int count) {
-  const auto radii = arrays.take<double>("radius", count);
-  const auto masks = arrays.take<int>("border_mask", count);
-  const auto rab = take_vectors(arrays, "rab", count);
-  std::vector<GridTask> tasks(count);
-  for (int t = 0; t < count; ++t) {
-    tasks[t].radius = radii[t];
-    tasks[t].border_mask = masks[t];
-    tasks[t].rab = rab[t];
-  }
-  for (const auto& [name, member] :
-       {std::pair("level", &GridTask::level), std::pair("block_num", &GridTask::block),
-        std::pair("iatom", &GridTask::atom_a), std::pair("jatom", &GridTask::atom_b),
-        std::pair("iset", &GridTask::set_a), std::pair("jset", &GridTask::set_b),
-        std::pair("ipgf", &GridTask::primitive_a), std::pair("jpgf", &GridTask::primitive_b)}) {
-    const auto indices = arrays.take_indices(name, count);
-    for (int t = 0; t < count; ++t) tasks[t].*member = indices[t];
-  }
-  return tasks;
+  const auto ints = [&](const char* name, std::int64_t count) {
+    return arrays.borrow<int>(name, count);
+  };
+  const auto reals = [&](const char* name, std::int64_t count) {
+    return arrays.borrow<double>(name, count);
+  };
+  const auto of_tasks = [&](const char* name) { return tasks > 0 ? ints(name, tasks) : nullptr; };
+  return {sizes[0] != 0,
+          sizes[1],
+          sizes[2],
+          sizes[3],
+          tasks > 0 ? sizes[5] : 0,
+          tasks > 0 ? ints("block_offsets", sizes[5]) : nullptr,
+          reals("atom_positions", 3 * atoms),
+          ints("atom_kinds", atoms),
+          of_tasks("level"),
+          of_tasks("iatom"),
+          of_tasks("jatom"),
+          of_tasks("iset"),
+          of_tasks("jset"),
+          of_tasks("ipgf"),
+          of_tasks("jpgf"),
+          of_tasks("border_mask"),
+          of_tasks("block_num"),
+          tasks > 0 ? reals("radius", tasks) : nullptr,
+          tasks > 0 ? reals("rab", 3 * tasks) : nullptr,
+          ints("npts_global", 3 * levels),
+          ints("npts_local", 3 * levels),
+          ints("shift_local", 3 * levels),
+          ints("border_width", 3 * levels),
+          reals("dh", 9 * levels),
+          reals("dh_inv", 9 * levels)};
 }
 
 /// A call has all of its outputs and the inputs that gave them, or no outputs at all.
@@ -228,21 +195,10 @@ void take_calls(Arrays& arrays, GridRecording& file) {
 GridRecording read_gridwl(std::istream& stream) {
   Arrays arrays(stream);
   const std::vector<int> sizes = take_sizes(arrays, "sizes", 7);
-  const int task_count = sizes[1];
-  const int atom_count = sizes[3];
-
   GridRecording file;
   GridTaskList& list = file.list;
-  list.orthorhombic = sizes[0] != 0;
-  list.levels = take_levels(arrays, sizes[2]);
-  list.atom_kinds = arrays.take_indices("atom_kinds", atom_count);
-  list.positions = take_vectors(arrays, "atom_positions", atom_count);
+  fill_from(borrow_list(arrays, sizes), list);
   for (int kind = 0; kind < sizes[4]; ++kind) list.basis_sets.push_back(take_basis(arrays, kind));
-  if (task_count > 0) {
-    const auto offsets = arrays.take<int>("block_offsets", sizes[5]);
-    list.block_offsets.assign(offsets.begin(), offsets.end());
-    list.tasks = take_tasks(arrays, task_count);
-  }
   list.validate();
 
   file.matrix_size = sizes[6];
