@@ -24,7 +24,8 @@ sundog_add_test_program(bonded
 sundog_add_test_program(grid
   physics/grid/GridFilesTest.cpp
   physics/grid/GridKernelTest.cpp
-  physics/grid/GridPlanTest.cpp)
+  physics/grid/GridPlanTest.cpp
+  physics/grid/GridSystemTest.cpp)
 foreach(name core bonded grid)
   add_test(NAME ${name} COMMAND sundog_test_${name})
 endforeach()
@@ -55,6 +56,14 @@ if(SUNDOG_BUILD_TOOLS)
       "SUNDOG=$<TARGET_FILE:sundog>;MPIEXEC=${MPIEXEC_EXECUTABLE};${sundog_mpi_test_environment}")
   endforeach()
   set_tests_properties(command.reference_data PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")
+endif()
+
+if(SUNDOG_BUILD_CP2K)
+  add_library(sundog_test_cp2k_mock SHARED tools/Cp2kMock.cpp)
+  add_test(NAME cp2k COMMAND Python3::Interpreter -B -m unittest -v test_cp2k
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/tools")
+  set_tests_properties(cp2k PROPERTIES ENVIRONMENT
+    "SUNDOG_CP2K=$<TARGET_FILE:sundog_cp2k>;CP2K_MOCK=$<TARGET_FILE:sundog_test_cp2k_mock>")
 endif()
 
 add_test(NAME package COMMAND "${CMAKE_COMMAND}"

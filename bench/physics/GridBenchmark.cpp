@@ -56,8 +56,10 @@ void time_call(benchmark::State& state, const GridRecording& file, const GridCal
 void add_list(const std::string& name, const GridRecording& recording) {
   const auto file = std::make_shared<const GridRecording>(
       GridRecording{recording.list, recording.matrix_size, {}});
-  for (int rank = 0; rank < 4; ++rank) {
-    const GridCall kind{rank > 0, 100, false, rank > 1, rank > 2, {}, {}, {}, {}, {}};
+  for (int choice = 0; choice < 8; ++choice) {
+    const int rank = choice % 4;
+    const bool tau = choice >= 4;
+    const GridCall kind{rank > 0, tau ? 200 : 100, tau, rank > 1, rank > 2, {}, {}, {}, {}, {}};
     add_benchmark("grid/" + name + '/' + kind.name(),
                   [=, checked = false](benchmark::State& state) mutable {
                     time_call(state, *file, kind, checked);

@@ -12,7 +12,7 @@ namespace Sundog {
 /// One call that CP2K made. An array that was not recorded is empty.
 struct GridCall {
   bool is_integrate = false;
-  int func = 0;  ///< CP2K's number for what is collocated; 100 is the density
+  int func = 100;  ///< the number of the GridFunc that is collocated
   bool with_tau = false, with_forces = false, with_virial = false;
 
   std::vector<double> pab;

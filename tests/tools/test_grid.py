@@ -46,14 +46,16 @@ class GridCommand(CommandTest):
         self.assertEqual([call["recorded"] for call in calls], [False] * 3)
         self.assertEqual(calls[0]["errors"].keys(), {"grids", "adjoint"})
 
-    def test_what_is_not_built_is_named_unless_its_call_is_left_out(self):
-        def ask_for_tau(data):
-            struct.pack_into("<i", data, data.index(b"calls\0") + 64 + 4, 200)
+    def test_an_unknown_func_is_named_unless_its_call_is_left_out(self):
+        def ask_for_another(data):
+            struct.pack_into("<i", data, data.index(b"calls\0") + 64 + 4, 201)
 
-        path = self.edited(ask_for_tau)
-        self.assert_refused("func 200", "grid", path)
-        calls = self.report("grid", "--calls", "ifv,i", path)["calls"]
-        self.assertEqual([call["name"] for call in calls], ["ifv", "i"])
+        path = self.edited(ask_for_another)
+        self.assert_refused("there is no func 201", "grid", path)
+        report = self.report("grid", "--calls", "ifv,i", path)
+        self.assertEqual([call["name"] for call in report["calls"]], ["ifv", "i"])
+        by_degree = report["tasks_by_degree"]
+        self.assertEqual(sum(tasks["orthorhombic"] for tasks in by_degree), report["tasks"])
 
     def test_bad_input_is_refused(self):
         self.assert_refused("cut off", "grid", self.edited(lambda data: data[:100_000]))

@@ -42,16 +42,11 @@ class ReferenceData(CommandTest):
                         options = [f"-D{define}" for define in defines]
                         self.assert_matches_gromacs(folder / "raw/topol.top", *rest, *options)
 
-    def test_task_lists_match_cp2k_or_name_what_they_need(self):
+    def test_task_lists_match_cp2k(self):
         paths = [*(DATA / "grid/captures").glob("*.gridwl")]
         paths += self.unpack("grid/sample_tasks").rglob("*.task")
         self.assertEqual(len(paths), 19)
         for path in paths:
             with self.subTest(path.name):
-                if "tau" in path.name:
-                    self.assert_refused("func 200", "grid", path)
-                elif "l0505" in path.name:
-                    self.assert_refused("l = 5", "grid", path)
-                else:
-                    calls = self.report("grid", path, "--repeat", 1)["calls"]
-                    self.assertTrue(all(call["recorded"] for call in calls))
+                calls = self.report("grid", path, "--repeat", 1)["calls"]
+                self.assertTrue(all(call["recorded"] for call in calls))

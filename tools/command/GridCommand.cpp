@@ -34,6 +34,19 @@ double bytes_needed(const GridRecording& file) {
   return 7 * sizeof(double) * values;
 }
 
+void add_tasks(const GridMeasurement& measured, Report& report) {
+  std::string counts;
+  std::int64_t slow = 0;
+  Json& by_degree = report.json["tasks_by_degree"] = Json::array();
+  for (const auto& [orthorhombic, triclinic, general] : measured.tasks_by_degree) {
+    by_degree.push_back(
+        {{"orthorhombic", orthorhombic}, {"triclinic", triclinic}, {"general", general}});
+    counts += Impl::concatenate(counts.empty() ? "" : ", ", orthorhombic + triclinic);
+    slow += general;
+  }
+  if (!counts.empty()) report.line("by degree", counts, "; ", slow, " need the general kernel");
+}
+
 /// Returns whether all calls passed.
 bool add_calls(const GridMeasurement& measured, Report& report) {
   report.json["seconds"] = {{"plan", measured.plan_seconds}};
@@ -84,6 +97,7 @@ ExitStatus run_grid(const GridArguments& arguments, bool json) {
                    {"orthorhombic", list.orthorhombic}};
     report.line("list", list.tasks.size(), " tasks, ", list.positions.size(), " atoms, ",
                 list.levels.size(), " levels, ", list.orthorhombic ? "orthorhombic" : "triclinic");
+    add_tasks(measured, report);
     report.add_back_end();
     const ExitStatus status = report.conclude(add_calls(measured, report));
     report.print(json);

@@ -58,6 +58,8 @@ class GridRunner {
     });
   }
 
+  GridStatistics statistics() const { return plan_.statistics(); }
+
   double time_rebuild(const GridTaskList& list) {
     return seconds_of(exec_, [&] { plan_.rebuild(exec_, list); });
   }

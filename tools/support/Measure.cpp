@@ -90,6 +90,7 @@ GridMeasurement measure_grid(const GridRecording& file, int repeat) {
   GridRunner<> runner(file.list, file.matrix_size);
   GridMeasurement measured;
   measured.plan_seconds = runner.time_rebuild(file.list);
+  measured.tasks_by_degree = runner.statistics().tasks_by_degree;
   bool adjoint_checked = false;
   for (const GridCall& recorded : file.calls) {
     const GridCall call = with_inputs(file, recorded);

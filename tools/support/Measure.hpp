@@ -4,6 +4,7 @@
 // files stay away from the device compiler. All of it needs a Runtime.
 
 #include <Sundog_GridFiles.hpp>
+#include <Sundog_GridStatistics.hpp>
 #include <support/BondedCheck.hpp>
 #include <support/BondedSystem.hpp>
 #include <support/GridCheck.hpp>
@@ -75,6 +76,7 @@ struct GridMeasurement {
   };
 
   double plan_seconds = 0;
+  std::vector<GridStatistics::Tasks> tasks_by_degree;
   std::vector<Call> calls;
 };
 

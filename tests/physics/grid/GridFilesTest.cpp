@@ -1,6 +1,5 @@
 #include <Sundog_GridFiles.hpp>
-#include <impl/Sundog_Pairs.hpp>
-#include <impl/Sundog_Spheres.hpp>
+#include <Sundog_GridPlan.hpp>
 #include <physics/grid/RandomLists.hpp>
 #include <support/Helpers.hpp>
 
@@ -93,8 +92,8 @@ TEST_F(GridFiles, DamagedFilesArePlannedOrRefused) {
                                         damaged(recording, random, list_bytes)}) {
       try {
         const GridTaskList list = read(contents).list;
-        EXPECT_LE(Impl::lay_out_pairs(list, Impl::lay_out_spheres(list, 0)).tasks.size(),
-                  list.tasks.size());
+        const GridPlan<Kokkos::DefaultHostExecutionSpace> plan({}, list);
+        EXPECT_LE(plan.statistics().skipped_tasks, std::int64_t(list.tasks.size()));
       } catch (const Error&) {
         ++refused;
       }

@@ -22,11 +22,13 @@ struct GpuShapeOnHost : Impl::GridEngine<HostExec> {
 template <class Runner>
 class GridKernel : public testing::Test {
  protected:
-  static void expect_reference_results(const GridRecording& file) {
+  static void expect_reference_results(const GridRecording& file, int func = 100) {
     Runner runner(file.list, file.matrix_size);
-    const GridCall collocate = Tools::with_inputs(file, collocate_call());
+    const GridCall collocate = Tools::with_inputs(file, collocate_call(func));
     EXPECT_TRUE(agree(runner.run(collocate), Tools::by_reference(file.list, collocate)));
-    GridCall expected = Tools::by_reference(file.list, Tools::with_inputs(file, integrate_call()));
+    if (func > 200) return;
+    GridCall expected = Tools::by_reference(
+        file.list, Tools::with_inputs(file, integrate_call(false, false, func == 200)));
     for (int derivatives = 2; derivatives >= 0; --derivatives) {
       expected.with_forces = derivatives > 0;
       expected.with_virial = derivatives > 1;
@@ -34,11 +36,11 @@ class GridKernel : public testing::Test {
     }
   }
 
-  static void expect_reference_results(int seeds, ListRecipe recipe) {
+  static void expect_reference_results(int seeds, ListRecipe recipe, int func = 100) {
     for (int seed = 0; seed < seeds; ++seed) {
       SCOPED_TRACE("seed " + std::to_string(seed));
       recipe.orthorhombic = seed % 2 == 0;
-      expect_reference_results(random_list(seed, recipe));
+      expect_reference_results(random_list(seed, recipe), func);
     }
   }
 };
@@ -53,6 +55,68 @@ TYPED_TEST(GridKernel, MatchesCp2k) {
     ASSERT_EQ(file.calls.size(), 3U);
     for (const GridCall& call : file.calls)
       EXPECT_TRUE(agree(runner.run(Tools::with_inputs(file, call)), call)) << name;
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesCp2kInEveryFuncAndWithTau) {
+  const GridRecording file = read_grid_file(source_path("tests/physics/grid/funcs.gridwl"));
+  TypeParam runner(file.list, file.matrix_size);
+  ASSERT_EQ(file.calls.size(), 36U);
+  for (const GridCall& call : file.calls) {
+    EXPECT_TRUE(agree(runner.run(call), call));
+    EXPECT_TRUE(agree(Tools::by_reference(file.list, call), call));
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceInFuncsOfEveryDegree) {
+  for (const int func : {200, 302, 423, 703, 1001})
+    this->expect_reference_results(2, {true, 24}, func);
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceUpToTheHighestShells) {
+  for (const int func : {100, 200, 801}) {
+    for (const bool orthorhombic : {true, false}) {
+      GridRecording file = random_list(3, {orthorhombic, 8, 7, 0.8, 1.5});
+      file.list.tasks[0].set_a = file.list.tasks[0].set_b = 7;
+      file.list.tasks[0].primitive_a = file.list.tasks[0].primitive_b = 0;
+      file.list.tasks[0].radius = 1.5;
+      this->expect_reference_results(file, func);
+    }
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceWithinASlab) {
+  for (const bool orthorhombic : {true, false}) {
+    GridRecording file = random_list(6, {orthorhombic, 12, 2});
+    GridLevel& slab = file.list.levels[0];
+    slab.global_points = {12, 90, 170};
+    slab.local_points = {12, 27, 30};
+    slab.shift = {0, -13, -15};
+    for (Vector3& x : file.list.positions) x = {x[0] / 20, x[1] / 20, x[2] / 20};
+    for (GridTask& task : file.list.tasks) task.radius = std::min(task.radius, 2.5);
+    EXPECT_EQ(GridPlan<HostExec>({}, file.list).statistics().tasks_by_degree.at(2).general, 0);
+    this->expect_reference_results(file);
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceOnRandomRecipes) {
+  for (int seed = 0; seed < fuzz_rounds(10); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Random random(seed);
+    const double least = std::exp(random.real(-1.5, 3));
+    const ListRecipe recipe = {random.chance(0.5), 6, random.integer(0, 4), least,
+                               least * random.real(1, 8)};
+    const GridRecording file = random_list(seed, recipe);
+    TypeParam runner(file.list, file.matrix_size);
+    for (const GridCall& kind : {collocate_call(), collocate_call(200), collocate_call(801),
+                                 integrate_call(true, true, seed % 2 == 0)}) {
+      const GridCall call = Tools::with_inputs(file, kind);
+      for (const Tools::GridError& error :
+           Tools::errors_of(runner.run(call), Tools::by_reference(file.list, call)))
+        EXPECT_TRUE(error.passed() || error.relative < 1e-12)
+            << call.name() << ' ' << error.output << ' ' << error.relative << ' '
+            << error.elementwise;
+    }
   }
 }
 
@@ -117,11 +181,14 @@ TYPED_TEST(GridKernel, CollocateAndIntegrateAreAdjointOnLongLists) {
   for (const bool orthorhombic : {true, false}) {
     const GridRecording file = random_list(7, {orthorhombic, 3000});
     TypeParam runner(file.list, file.matrix_size);
-    const GridCall density = runner.run(Tools::with_inputs(file, collocate_call()));
-    GridCall matrix = runner.run(Tools::with_inputs(file, integrate_call()));
-    EXPECT_LT(Tools::adjoint_error(density, matrix, Tools::matrix_weights(file)).relative, 1e-13);
-    matrix.hab[0] += 1e-6;
-    EXPECT_FALSE(Tools::adjoint_error(density, matrix, Tools::matrix_weights(file)).passed());
+    for (const bool tau : {false, true}) {
+      const GridCall density =
+          runner.run(Tools::with_inputs(file, collocate_call(tau ? 200 : 100)));
+      GridCall matrix = runner.run(Tools::with_inputs(file, integrate_call(false, false, tau)));
+      EXPECT_LT(Tools::adjoint_error(density, matrix, Tools::matrix_weights(file)).relative, 1e-13);
+      matrix.hab[0] += 1e-6;
+      EXPECT_FALSE(Tools::adjoint_error(density, matrix, Tools::matrix_weights(file)).passed());
+    }
   }
 }
 

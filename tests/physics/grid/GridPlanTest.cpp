@@ -1,10 +1,12 @@
 #include <Sundog_GridPlan.hpp>
+#include <impl/Sundog_GridValidator.hpp>
 #include <physics/grid/RandomLists.hpp>
 #include <support/GridRunner.hpp>
 #include <support/ToolHooks.hpp>
 #include <support/Views.hpp>
 
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace Sundog::Test {
@@ -131,6 +133,10 @@ TEST_F(GridPlanTest, MisuseThrowsBeforeAnyOutputIsTouched) {
                 plan.integrate(exec, {grid}, hab, {pab, forces, few});
               }),
               HasSubstr("virial is 3 of"));
+  EXPECT_THAT(error_of([&] {
+                plan.collocate(exec, pab, {grid}, {false, GridFunc(414)});
+              }),
+              HasSubstr("there is no func 414"));
   EXPECT_THAT(to_host(grid), testing::Each(7));
   EXPECT_THAT(to_host(hab), testing::Each(7));
 }
@@ -156,10 +162,64 @@ TEST_F(GridPlanTest, ABadListIsNamedAndLeavesThePlanAsItWas) {
   EXPECT_THAT(error_of_spoiled([](L& l, T&) { l.basis_sets[1].sets[0].coefficients.pop_back(); }),
               HasSubstr("basis 1, set 0"));
   EXPECT_THAT(error_of_spoiled([](L& l, T&) {
-                l = random_list(1, {true, 20, 4}).list;
+                l = random_list(1, {true, 20, 8}).list;
               }),
-              HasSubstr("l = 4"));
+              HasSubstr("to 8; the limits are 0 and 7"));
   expect_density_of(file.list);
+}
+
+TEST_F(GridPlanTest, LevelsMayBeRunOneByOne) {
+  file = random_list(2, {true, 20, 2});
+  plan = GridPlan<>(exec, file.list, {true});
+  const Kokkos::View<double*> coarse("coarse", 7 * 8 * 9);
+  plan.collocate(exec, pab, {grid, {}, {}});
+  plan.collocate(exec, pab, {{}, coarse, {}});
+  plan.integrate(exec, {grid, {}, {}}, hab, {pab, forces, virial});
+  plan.integrate(exec, {{}, coarse, {}}, hab, {pab, forces, virial, false, true});
+  const HostGrids densities = reference_collocate(file.list, density.pab);
+  EXPECT_THAT(to_host(coarse), testing::Pointwise(testing::DoubleNear(1e-12), densities[1]));
+  EXPECT_THAT(to_host(hab),
+              testing::Pointwise(testing::DoubleNear(1e-12),
+                                 reference_integrate(file.list, densities, density.pab).hab));
+}
+
+TEST_F(GridPlanTest, ValidationCatchesAWrongResult) {
+  Impl::GridValidator<Exec> validator;
+  validator.rebuild(file.list);
+  validator.expect_collocate(exec, pab, {grid}, {});
+  plan.collocate(exec, pab, {grid});
+  validator.compare(exec, "");
+  Kokkos::deep_copy(Kokkos::subview(grid, 17), to_host(grid)[17] + 1e-10);
+  EXPECT_THAT(error_of([&] { validator.compare(exec, ""); }), HasSubstr("element 17 of grid 0"));
+
+  GridPlan<> validated(exec, file.list, {true});
+  validated.collocate(exec, pab, {grid}, {true, GridFunc::dadb});
+  Kokkos::deep_copy(pab, NAN);
+  EXPECT_THAT(error_of([&] {
+                validated.integrate(exec, {grid}, hab, {pab, forces});
+              }),
+              HasSubstr("of forces is"));
+}
+
+TEST_F(GridPlanTest, StatisticsCountTasksCallsAndTime) {
+  GridTaskList list = file.list;
+  list.tasks.resize(4);
+  for (GridTask& task : list.tasks) task = {0, 0, 0, 0, 1, 1, 0, 0, 2};
+  list.tasks[1].radius = 0;
+  list.tasks[2].border_mask = 1;
+  list.tasks[3].set_a = list.tasks[3].set_b = 0;
+  list.basis_sets[1].sets[0].exponents[0] = list.basis_sets[1].sets[1].exponents[0] = 0.5;
+  GridPlan<> timed(exec, list, {false, true});
+  timed.collocate(exec, pab, {grid});
+  const GridStatistics got = timed.statistics();
+  using testing::FieldsAre;
+  EXPECT_THAT(got.tasks_by_degree,
+              testing::ElementsAre(FieldsAre(1, 0, 0), FieldsAre(0, 0, 0), FieldsAre(1, 1, 1)));
+  EXPECT_EQ(std::tuple(got.skipped_tasks, got.collocate_calls, got.integrate_calls),
+            std::tuple(1, 1, 0));
+  EXPECT_THAT(got.seconds,
+              FieldsAre(testing::Gt(0), testing::Gt(0), testing::Gt(0), testing::Gt(0)));
+  EXPECT_EQ(plan.statistics().seconds.grid, 0);
 }
 
 TEST(GridPlan, RunsOnTheHostInEveryBuild) {

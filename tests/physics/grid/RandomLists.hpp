@@ -50,7 +50,7 @@ inline GridRecording random_list(unsigned seed, const ListRecipe& recipe) {
   for (int atom = 0; atom < 3; ++atom)
     list.positions.push_back({random.real(-9, 9), random.real(-9, 9), random.real(-9, 9)});
   for (int block = 0; block < 9; ++block)
-    list.block_offsets.push_back(std::int64_t(8 - block) * 150);
+    list.block_offsets.push_back(std::int64_t(8 - block) * (recipe.highest_l > 3 ? 600 : 150));
 
   for (int t = 0; t < recipe.tasks; ++t) {
     GridTask task;
@@ -74,10 +74,12 @@ inline GridRecording random_list(unsigned seed, const ListRecipe& recipe) {
   return {list, list.matrix_size(), {}};
 }
 
-inline GridCall collocate_call() { return {false, 100, false, false, false, {}, {}, {}, {}, {}}; }
+inline GridCall collocate_call(int func = 100) {
+  return {false, func, false, false, false, {}, {}, {}, {}, {}};
+}
 
-inline GridCall integrate_call(bool forces = false, bool virial = false) {
-  return {true, 0, false, forces, virial, {}, {}, {}, {}, {}};
+inline GridCall integrate_call(bool forces = false, bool virial = false, bool tau = false) {
+  return {true, 0, tau, forces, virial, {}, {}, {}, {}, {}};
 }
 
 /// Within CP2K's tolerances, and within 1e-10 of each array's largest value, however small that is.
