@@ -53,16 +53,20 @@ bool stays_in_range(const LevelScales& scales, double exponent, double radius) {
 }
 
 /// A polynomial that is expanded about a point some steps away from a steep Gaussian loses digits,
-/// by a factor for each degree. These bounds keep real lists ten times within CP2K's tolerance, and
-/// leave room for the degrees that a func adds.
+/// by a factor for each degree. These bounds keep the density of real lists ten times within CP2K's
+/// tolerance, and within it the funcs that add the most degrees.
 bool keeps_its_digits(const LevelScales& scales, double exponent, int degree, double steps_away) {
   constexpr double most_growth = 4;
-  constexpr double most_cancellation = 200;
+  constexpr double most_for_density = 200;
+  constexpr double most_for_funcs = 8000;
   const double growth2 = 1 + exponent * steps_away * steps_away * scales.longest_step2;
-  double cancellation2 = 1;
-  for (int n = 0; n < degree; ++n) cancellation2 *= growth2;
-  return growth2 <= most_growth * most_growth &&
-         cancellation2 <= most_cancellation * most_cancellation;
+  const auto cancels_at_most = [&](int degrees, double most) {
+    double cancellation2 = 1;
+    for (int n = 0; n < degrees; ++n) cancellation2 *= growth2;
+    return cancellation2 <= most * most;
+  };
+  return cancels_at_most(1, most_growth) && cancels_at_most(degree, most_for_density) &&
+         cancels_at_most(std::min(degree + max_extra_degree, max_fast_degree), most_for_funcs);
 }
 
 /// Where the tasks of a list lie on their levels.

@@ -100,7 +100,7 @@ TYPED_TEST(GridKernel, MatchesTheReferenceWithinASlab) {
 }
 
 TYPED_TEST(GridKernel, MatchesTheReferenceOnRandomRecipes) {
-  for (int seed = 0; seed < fuzz_rounds(10); ++seed) {
+  for (int seed = 0; seed < fuzz_rounds(200); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Random random(seed);
     const double least = std::exp(random.real(-1.5, 3));
