@@ -15,17 +15,15 @@ macro(sundog_find_kokkos)
   endif()
 endmacro()
 
+# sundog_find_kokkos_kernels(QUIET|REQUIRED). Sundog uses nothing but its headers, so an installed
+# Sundog does not need it.
 macro(sundog_find_kokkos_kernels)
-  if(NOT TARGET Kokkos::kokkoskernels)
-    find_package(KokkosKernels REQUIRED)
+  if(NOT TARGET Kokkos::kokkoskernels AND NOT KokkosKernels_FOUND)
+    find_package(KokkosKernels ${ARGN})
   endif()
-  if(NOT TARGET Sundog::kokkos_kernels)
-    add_library(Sundog::kokkos_kernels INTERFACE IMPORTED)
-    if(TARGET Kokkos::kokkoskernels)
-      target_link_libraries(Sundog::kokkos_kernels INTERFACE Kokkos::kokkoskernels)
-    else() # Debian's target would pull in LAPACK, and Sundog uses nothing but headers
-      target_include_directories(Sundog::kokkos_kernels INTERFACE ${KokkosKernels_INCLUDE_DIRS})
-    endif()
+  set(sundog_has_kokkos_kernels OFF)
+  if(TARGET Kokkos::kokkoskernels OR KokkosKernels_FOUND)
+    set(sundog_has_kokkos_kernels ON)
   endif()
 endmacro()
 

@@ -3,6 +3,7 @@
 function(sundog_set_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_17)
   target_compile_options(${target} PRIVATE -Wall -Wextra
+    $<$<CONFIG:>:-O3> # inside an application that has chosen no build type
     -fno-fast-math) # the kernels round by adding and subtracting a large number
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
 endfunction()
@@ -14,7 +15,8 @@ function(sundog_add_library name)
   add_library(${target} ${ARGN})
   add_library(Sundog::${name} ALIAS ${target})
   sundog_set_compile_options(${target})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   target_include_directories(${target} PUBLIC
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" "$<INSTALL_INTERFACE:${headers}>")
   install(TARGETS ${target} EXPORT SundogTargets)

@@ -7,6 +7,7 @@ sundog_add_library(comm
   Sundog_MeshHalo.cpp
   Sundog_ParticleDomain.cpp
   Sundog_ParticleHalo.cpp
+  Sundog_ParticleMigration.cpp
   Sundog_Transport.cpp
   impl/Sundog_BlockLinks.cpp
   impl/Sundog_Communicator.cpp
@@ -16,6 +17,7 @@ sundog_add_library(comm
   impl/Sundog_HaloChecks.cpp
   impl/Sundog_Mailboxes.cpp
   impl/Sundog_Messages.cpp
+  impl/Sundog_OwnerSearch.cpp
   impl/Sundog_ParticleLinks.cpp
   impl/Sundog_Program.cpp
   impl/Sundog_RowLists.cpp
@@ -28,8 +30,7 @@ if(SUNDOG_ENABLE_NVSHMEM)
   # Shared, with NVSHMEM's device library hidden in it, so that an application can link its own.
   add_library(sundog_nvshmem SHARED impl/Sundog_Nvshmem.cu)
   set_target_properties(sundog_nvshmem PROPERTIES
-    CUDA_STANDARD 17 CUDA_SEPARABLE_COMPILATION ON CUDA_RUNTIME_LIBRARY Shared
-    INSTALL_RPATH_USE_LINK_PATH ON)
+    CUDA_STANDARD 17 CUDA_SEPARABLE_COMPILATION ON CUDA_RUNTIME_LIBRARY Shared)
   target_compile_definitions(sundog_nvshmem PRIVATE SUNDOG_IMPL_WITHOUT_KOKKOS OMPI_SKIP_MPICXX)
   target_include_directories(sundog_nvshmem PRIVATE . ../core)
   target_include_directories(sundog_nvshmem SYSTEM PRIVATE "${NVSHMEM_INCLUDE_DIR}")

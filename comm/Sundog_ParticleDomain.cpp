@@ -163,6 +163,30 @@ std::int64_t fingerprint_of(const ParticleDomain& domain) {
 
 }  // namespace Impl
 
+ParticleDomain ParticleDomain::split(const Box& box, int rank_count) {
+  ParticleDomain domain = {box};
+  const Matrix3 normals = Impl::normals_of(domain);
+  double least = std::numeric_limits<double>::infinity();
+  const auto consider = [&](const std::array<int, 3>& ranks) {
+    double surface = 0;  // over the volume
+    for (int axis = 0; axis < 3; ++axis) {
+      if (ranks[axis] > 1 && box.vectors[axis] == Vector3{}) return;
+      surface += Impl::as_fraction(ranks[axis], normals[axis]);
+    }
+    if (surface >= least) return;
+    least = surface;
+    domain.ranks = ranks;
+  };
+  for (int x = 1; x <= rank_count; ++x) {
+    for (int y = 1; rank_count % x == 0 && y <= rank_count / x; ++y) {
+      if (rank_count / x % y == 0) consider({x, y, rank_count / x / y});
+    }
+  }
+  SUNDOG_IMPL_REQUIRE(std::isfinite(least), Impl::name, "this box cannot be cut for ", rank_count,
+                      " ranks; give its open axes a vector that spans the particles");
+  return domain;
+}
+
 int ParticleDomain::owner_of(const Vector3& position) const {
   const Matrix3 normals = Impl::normals_of(*this);
   int rank = 0;

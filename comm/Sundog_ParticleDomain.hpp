@@ -31,6 +31,9 @@ struct ParticleDomain {
   /// How far a home particle may lie outside its cell, as those of whole molecules do.
   double slack = 0;
 
+  /// Equal cells for this many ranks, with the least surface. An axis without a vector stays uncut.
+  static ParticleDomain split(const Box& box, int rank_count);
+
   /// The rank whose cell holds a position, or its periodic image in the box.
   int owner_of(const Vector3& position) const;
 };

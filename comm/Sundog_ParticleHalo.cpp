@@ -135,6 +135,11 @@ typename ParticleHalo<Exec>::Origins ParticleHalo<Exec>::origins() const {
   return Origins(search().origins().data(), search().origins().size());
 }
 
+template <class Exec>
+Field ParticleHalo<Exec>::cell_offsets() const {
+  return search().origin_columns(offsetof(ParticleOrigin, offset), 3);
+}
+
 #define SUNDOG_IMPL_INSTANTIATE(Exec) template class ParticleHalo<Exec>;
 SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
 

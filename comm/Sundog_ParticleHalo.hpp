@@ -88,6 +88,9 @@ class ParticleHalo : public Halo<Exec> {
   /// Of every row. Valid until the next rebuild.
   Origins origins() const;
 
+  /// Their offsets alone, as (row, xyz) of int.
+  Field cell_offsets() const;
+
   /// In the order of their rows. There are none with the caller's own lists.
   const std::vector<GhostZone>& zones() const { return zones_; }
 

@@ -22,6 +22,23 @@ std::string_view setting_or(const char* name, std::string_view otherwise) {
   return value != nullptr && *value != '\0' ? value : otherwise;
 }
 
+// A trial send is no probe: an MPI that is not GPU-aware crashes on it.
+bool mpi_claims_gpu_support() {
+  int supported = 0;
+#if defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT)  // Open MPI
+  supported = MPIX_Query_cuda_support();
+#elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT)
+  supported = MPIX_Query_rocm_support();
+#elif defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_GPU_SUPPORT_CUDA)  // MPICH and its kin
+  MPIX_GPU_query_support(MPIX_GPU_SUPPORT_CUDA, &supported);
+#elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_GPU_SUPPORT_HIP)
+  MPIX_GPU_query_support(MPIX_GPU_SUPPORT_HIP, &supported);
+#elif defined(KOKKOS_ENABLE_SYCL) && defined(MPIX_GPU_SUPPORT_ZE)
+  MPIX_GPU_query_support(MPIX_GPU_SUPPORT_ZE, &supported);
+#endif
+  return supported == 1;
+}
+
 }  // namespace
 
 const char* name_of(Transport transport) {
@@ -55,15 +72,8 @@ Transport default_transport() {
   Impl::fail("SUNDOG_TRANSPORT is ", Impl::quote(wanted), ", but these are built:", names);
 }
 
-// A trial send is no probe: an MPI that is not GPU-aware crashes on it.
 bool mpi_is_gpu_aware() {
-  const bool assumed = setting_or("SUNDOG_ASSUME_GPU_AWARE_MPI", "0") == "1";
-#if defined(KOKKOS_ENABLE_CUDA) && \
-    (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
-  return assumed || MPIX_Query_cuda_support() == 1;
-#else
-  return assumed;
-#endif
+  return setting_or("SUNDOG_ASSUME_GPU_AWARE_MPI", "0") == "1" || mpi_claims_gpu_support();
 }
 
 }  // namespace Sundog

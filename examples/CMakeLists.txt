@@ -20,4 +20,13 @@ if(TARGET Sundog::comm)
     target_link_libraries(example_${name} PRIVATE Sundog::comm)
     sundog_add_mpi_test(example.${name} 2 example_${name})
   endforeach()
+
+  foreach(name density md pme)
+    add_executable(example_${name} ${name}/main.cpp)
+    target_link_libraries(example_${name} PRIVATE Sundog::comm Sundog::physics)
+  endforeach()
+  sundog_add_mpi_test(example.density 8 example_density)
+  sundog_add_mpi_test(example.pme 6 example_pme)
+
+  add_subdirectory(embed)
 endif()

@@ -1,4 +1,7 @@
 add_subdirectory(bonded)
+if(NOT SUNDOG_ENABLE_GRID)
+  return()
+endif()
 add_subdirectory(grid)
 
 add_library(sundog_physics INTERFACE)

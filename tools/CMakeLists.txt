@@ -8,7 +8,7 @@ target_include_directories(sundog_support PUBLIC .)
 target_link_libraries(sundog_support PUBLIC Sundog::physics)
 if(SUNDOG_ENABLE_MPI)
   target_sources(sundog_support PRIVATE
-    support/HaloRunner.cpp support/MeshRunner.cpp support/ParticleRunner.cpp)
+    support/DomainRunner.cpp support/HaloRunner.cpp support/MeshRunner.cpp support/ParticleRunner.cpp)
   target_link_libraries(sundog_support PUBLIC Sundog::comm)
 endif()
 

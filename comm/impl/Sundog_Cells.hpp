@@ -57,6 +57,9 @@ class Cells {
   /// `rounding` is the relative precision of the positions.
   CellAxis axis(int axis, double rounding) const;
 
+  /// Times a position relative to the origin, its fractional coordinates.
+  const Matrix3& normals() const { return normals_; }
+
   /// None beyond an open boundary.
   std::optional<Neighbour> at(const CellOffset& offset) const;
 

@@ -1,5 +1,5 @@
-#include <impl/Sundog_FieldChecks.hpp>
 #include <impl/Sundog_GhostSearch.hpp>
+#include <impl/Sundog_PositionTable.hpp>
 #include <impl/Sundog_Search.hpp>
 #include <impl/Sundog_Spaces.hpp>
 
@@ -12,22 +12,14 @@ template <class T, class Exec>
 using Unmanaged = Kokkos::View<T, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
 
 struct MeasureKernel {
-  const void* positions;
-  std::int64_t row_stride, column_stride;
-  bool is_wide;
+  PositionTable positions;
   double origin[3];
   CellAxis axes[3];
   Reach* reach;
 
-  KOKKOS_FUNCTION double coordinate(int row, int column) const {
-    const std::int64_t at = row * row_stride + column * column_stride;
-    return is_wide ? static_cast<const double*>(positions)[at]
-                   : static_cast<const float*>(positions)[at];
-  }
-
   KOKKOS_FUNCTION void operator()(int row, int& first_stray) const {
     double relative[3];
-    SUNDOG_IMPL_UNROLLED(c, 3) relative[c] = coordinate(row, c) - origin[c];
+    SUNDOG_IMPL_UNROLLED(c, 3) relative[c] = positions(row, c) - origin[c];
     Reach found;
     SUNDOG_IMPL_UNROLLED(a, 3) {
       const CellAxis& axis = axes[a];
@@ -84,55 +76,27 @@ struct LabelKernel {
   }
 };
 
-template <class Real, class Exec>
-double read_value(const Exec& exec, const Field& field, std::int64_t at) {
-  Real value = 0;
-  Kokkos::deep_copy(exec,
-                    Kokkos::View<Real*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(&value, 1),
-                    Unmanaged<Real*, Exec>(static_cast<Real*>(field.impl_data()) + at, 1));
-  fence(exec, "Sundog::GhostSearch (the host reads a position)");
-  return value;
-}
-
 }  // namespace
 
 template <class Exec>
 void GhostSearch<Exec>::measure(const Exec& exec, const Cells& cells, const Vector3& origin,
                                 const Field& positions, std::int64_t home_count) {
-  const FieldShape& shape = positions.impl_shape();
-  const int along = shape.row_dimension;
-  const bool is_wide = shape.element == element_type_of<double>();
-  SUNDOG_IMPL_REQUIRE((is_wide || shape.element == element_type_of<float>()) && shape.rank == 2 &&
-                          (along == 0 || along == 1) && shape.extents[along] >= home_count &&
-                          shape.extents[1 - along] >= 3,
-                      "Sundog::ParticleHalo: the positions are ", describe(shape), ", but must be ",
-                      home_count, " or more rows of 3 or more floats or doubles");
-  require_access<Exec>(positions, Access::read, "Sundog::ParticleHalo: positions");
+  const auto table =
+      PositionTable::of<Exec>(positions, home_count, Access::read, "Sundog::ParticleHalo");
   home_reach_.resize(exec, home_count);
 
-  MeasureKernel kernel{positions.impl_data(),
-                       shape.strides[along],
-                       shape.strides[1 - along],
-                       is_wide,
-                       {origin[0], origin[1], origin[2]},
-                       {},
-                       home_reach_.data()};
-  const double rounding =
-      is_wide ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+  MeasureKernel kernel{table, {origin[0], origin[1], origin[2]}, {}, home_reach_.data()};
+  const double rounding = table.is_wide ? std::numeric_limits<double>::epsilon()
+                                        : std::numeric_limits<float>::epsilon();
   for (int axis = 0; axis < 3; ++axis) kernel.axes[axis] = cells.axis(axis, rounding);
   int stray = 0;
   Kokkos::parallel_reduce("Sundog::GhostSearch::measure",
                           lightweight(Kokkos::RangePolicy<Exec>(exec, 0, home_count)), kernel,
                           Kokkos::Min<int>(stray));
   fence(exec, "Sundog::GhostSearch (the host reads the check)");
-  const auto coordinate = [&](int column) {
-    const std::int64_t at = stray * kernel.row_stride + column * kernel.column_stride;
-    return is_wide ? read_value<double>(exec, positions, at)
-                   : read_value<float>(exec, positions, at);
-  };
-  SUNDOG_IMPL_REQUIRE(stray >= home_count, "Sundog::ParticleHalo: particle ", stray, " at (",
-                      coordinate(0), ", ", coordinate(1), ", ", coordinate(2),
-                      ") is outside its rank's cell; put it into the box and give it to its owner, "
+  SUNDOG_IMPL_REQUIRE(stray >= home_count, "Sundog::ParticleHalo: particle ", stray, " at ",
+                      table.text_of(exec, stray),
+                      " is outside its rank's cell; hand it to its owner with a ParticleMigration, "
                       "or widen the domain's slack");
 }
 

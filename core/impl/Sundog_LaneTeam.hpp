@@ -13,6 +13,8 @@ namespace Sundog::Impl {
 template <class Exec, int Width, class Scratch>
 class LaneTeam {
   static constexpr bool emulated = runs_on_host<Exec>;
+  static_assert(sizeof(Scratch) <= 60 * 1024,
+                "a work-group of AMD's has 64 KB, and Kokkos takes some");
 
  public:
   using Member = typename Kokkos::TeamPolicy<Exec>::member_type;
@@ -27,8 +29,12 @@ class LaneTeam {
   /// `Resident` teams are to fit on one multiprocessor, which bounds their registers.
   template <int Resident>
   static auto policy(const Exec& exec, int teams) {
-    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Width, Resident>> launch(exec, teams,
-                                                                           emulated ? 1 : Width);
+#ifdef KOKKOS_ENABLE_HIP  // counts the wavefronts on each quarter of a compute unit
+    using Bounds = Kokkos::LaunchBounds<Width, larger(1, Resident * Width / 256)>;
+#else
+    using Bounds = Kokkos::LaunchBounds<Width, Resident>;
+#endif
+    Kokkos::TeamPolicy<Exec, Bounds> launch(exec, teams, emulated ? 1 : Width);
     launch.set_scratch_size(0, Kokkos::PerTeam(sizeof(Scratch) + alignof(Scratch)));
     return lightweight(launch);
   }

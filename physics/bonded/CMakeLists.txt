@@ -1,8 +1,11 @@
 sundog_add_library(bonded
   Sundog_BondedPlan.cpp
   Sundog_DirectBondedPlan.cpp
+  Sundog_DomainBondedPlan.cpp
   impl/Sundog_AtomOrder.cpp
   impl/Sundog_BondedState.cpp
+  impl/Sundog_BondedTeamKernel.cpp
+  impl/Sundog_DomainBinder.cpp
   impl/Sundog_ShiftForces.cpp)
 set(cpu_kernels
   impl/Sundog_BondedSimdKernel.cpp impl/Sundog_DirectSimdKernel.cpp impl/Sundog_LooseSimdKernel.cpp)
@@ -12,6 +15,8 @@ sundog_add_host_sources(bonded ${cpu_kernels}
   Sundog_Potential.cpp
   impl/Sundog_BondGraph.cpp
   impl/Sundog_BondedTiles.cpp
+  impl/Sundog_DomainCensus.cpp
+  impl/Sundog_Fragments.cpp
   impl/Sundog_ListedInteractions.cpp
   impl/Sundog_LooseBuilder.cpp
   impl/Sundog_MapCells.cpp

@@ -1,15 +1,11 @@
 #include <Sundog_BondedPlan.hpp>
 #include <impl/Sundog_BondedEngine.hpp>
-#include <impl/Sundog_BondedTeamKernel.hpp>
 
 namespace Sundog {
 
 template <class Real, class Exec>
 struct BondedPlan<Real, Exec>::Engine
-    : Impl::BondedEngine<
-          Exec, Real,
-          std::conditional_t<Impl::runs_on_host<Exec>, Impl::BondedSimdShape<Exec, Real>,
-                             Impl::BondedTeamShape<Exec, Real>>> {
+    : Impl::BondedEngine<Exec, Real, Impl::BondedShape<Exec, Real>> {
   using Engine::BondedEngine::BondedEngine;
 };
 

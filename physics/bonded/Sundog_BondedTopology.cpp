@@ -5,12 +5,14 @@
 #include <impl/Sundog_Text.hpp>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace Sundog {
 namespace {
 
+template <class Uses>
 void validate_interaction(const Impl::Interaction& interaction, const MoleculeType& molecule,
-                          std::size_t map_count, std::vector<int>& uses) {
+                          std::size_t map_count, Uses& uses) {
   const auto name = [&] {
     std::string text = Impl::concatenate("molecule type ", Impl::quote(molecule.name), ", ",
                                          name_of(term_of(interaction.potential)), " on atoms");
@@ -34,7 +36,7 @@ void validate_interaction(const Impl::Interaction& interaction, const MoleculeTy
   SUNDOG_IMPL_REQUIRE(fault.empty(), name(), fault);
 }
 
-void validate_molecule(const MoleculeType& molecule, std::size_t map_count) {
+void validate_molecule(const MoleculeType& molecule, std::size_t map_count, bool is_sparse) {
   SUNDOG_IMPL_REQUIRE(molecule.atom_count >= 0 && molecule.atom_count <= BondedTopology::max_atoms,
                       "molecule type ", Impl::quote(molecule.name), " has ", molecule.atom_count,
                       " atoms; the limit is ", BondedTopology::max_atoms);
@@ -54,10 +56,13 @@ void validate_molecule(const MoleculeType& molecule, std::size_t map_count) {
         "state A has ", list.parameters.size(), " parameters, but state B has ",
         list.parameters_b.size());
   }
-  std::vector<int> uses(molecule.atom_count);
-  Impl::for_each_interaction(molecule, [&](const Impl::Interaction& interaction) {
-    validate_interaction(interaction, molecule, map_count, uses);
-  });
+  const auto validate_all = [&](auto uses) {
+    Impl::for_each_interaction(molecule, [&](const Impl::Interaction& interaction) {
+      validate_interaction(interaction, molecule, map_count, uses);
+    });
+  };
+  is_sparse ? validate_all(std::unordered_map<int, int>())
+            : validate_all(std::vector<int>(molecule.atom_count));
 }
 
 /// In double, which is exact for any valid topology and cannot overflow for another.
@@ -122,7 +127,9 @@ void MoleculeType::add(Potential potential, std::initializer_list<int> atoms,
   list_of(potential).add(atoms.begin(), parameters.begin(), has_b ? parameters_b.begin() : nullptr);
 }
 
-void BondedTopology::validate() const {
+void BondedTopology::validate() const { impl_validate(max_atoms, max_interactions); }
+
+void BondedTopology::impl_validate(std::int64_t most_atoms, std::int64_t most_interactions) const {
   Impl::validate_shared_parameters(coulomb_constant, correction_maps);
   for (const auto& [type, count] : molecules) {
     SUNDOG_IMPL_REQUIRE(std::size_t(type) < molecule_types.size() && count >= 0,
@@ -130,15 +137,15 @@ void BondedTopology::validate() const {
                         molecule_types.size(), " types");
   }
   const double atoms = count_atoms(*this);
-  SUNDOG_IMPL_REQUIRE(atoms <= max_atoms, "the topology has ", atoms, " atoms; the limit is ",
-                      max_atoms);
-  SUNDOG_IMPL_REQUIRE(count_interactions(*this) <= max_interactions, "the topology has ",
-                      count_interactions(*this), " interactions; the limit is ", max_interactions);
+  SUNDOG_IMPL_REQUIRE(atoms <= double(most_atoms), "the topology has ", atoms,
+                      " atoms; the limit is ", most_atoms);
+  SUNDOG_IMPL_REQUIRE(count_interactions(*this) <= double(most_interactions), "the topology has ",
+                      count_interactions(*this), " interactions; the limit is ", most_interactions);
   SUNDOG_IMPL_REQUIRE(intermolecular.atom_count <= atoms, "the intermolecular interactions span ",
                       intermolecular.atom_count, " atoms, but the topology has ", atoms);
   for (const MoleculeType& molecule : molecule_types)
-    validate_molecule(molecule, correction_maps.size());
-  validate_molecule(intermolecular, correction_maps.size());
+    validate_molecule(molecule, correction_maps.size(), false);
+  validate_molecule(intermolecular, correction_maps.size(), true);
 }
 
 std::int64_t BondedTopology::atom_count() const { return std::int64_t(count_atoms(*this)); }

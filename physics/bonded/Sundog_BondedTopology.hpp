@@ -29,6 +29,7 @@ struct MoleculeType {
   std::string name;
   int atom_count = 0;
   std::vector<InteractionList> lists = {};
+  std::vector<double> masses = {};  ///< of the atoms, from read_top; no plan uses them
 
   /// The list for `potential`, which is made if there is none.
   InteractionList& list_of(Potential potential);
@@ -64,6 +65,8 @@ struct BondedTopology {
   std::int64_t atom_count() const;
   std::int64_t interaction_count() const;
   std::int64_t interaction_count(Term term) const;
+
+  void impl_validate(std::int64_t most_atoms, std::int64_t most_interactions) const;
 };
 
 }  // namespace Sundog

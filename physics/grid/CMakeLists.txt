@@ -34,4 +34,10 @@ set_property(SOURCE impl/Sundog_TaskTransformsOnHost.cpp APPEND PROPERTY
 # A centre that lies on a grid plane must round to the same cell as in CP2K.
 set_property(SOURCE Sundog_GridReference.cpp impl/Sundog_SpherePlanner.cpp
   APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
-target_link_libraries(sundog_grid PUBLIC Sundog::core PRIVATE Sundog::kokkos_kernels)
+target_link_libraries(sundog_grid PUBLIC Sundog::core)
+if(TARGET Kokkos::kokkoskernels)
+  target_include_directories(sundog_grid SYSTEM PRIVATE
+    $<TARGET_PROPERTY:Kokkos::kokkoskernels,INTERFACE_INCLUDE_DIRECTORIES>)
+else() # Debian's package
+  target_include_directories(sundog_grid SYSTEM PRIVATE ${KokkosKernels_INCLUDE_DIRS})
+endif()

@@ -23,7 +23,7 @@ configure() {
     chosen=$(kokkos_options) || exit
     [[ -z $chosen ]] || mapfile -t options <<<"$chosen"
   fi
-  cmake --preset release --log-level=WARNING "${options[@]}" "$@" >/dev/null ||
+  cmake --preset release --log-level=WARNING -DSUNDOG_ENABLE_GRID=ON "${options[@]}" "$@" >/dev/null ||
     die "CMake could not configure the build; its message is above"
 }
 

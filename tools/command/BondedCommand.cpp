@@ -3,6 +3,7 @@
 #include <support/BondedCheck.hpp>
 #include <support/Machine.hpp>
 
+#include <cinttypes>
 #include <filesystem>
 #include <optional>
 
@@ -41,8 +42,19 @@ void add_results(const BondedTopology& topology, const BondedResults& results, R
   report.json["potential"] = results.total_energy();
   report.json["virial"] = results.virial;
   report.json["dvdl"] = results.dvdl;
-  report.json["ranks"] = {
-      {{"home_atoms", topology.atom_count()}, {"interactions", topology.interaction_count()}}};
+}
+
+void add_shares(const std::vector<RankShare>& shares, Report& report) {
+  std::string table =
+      printed("%-16s%12s%12s%16s\n", "rank", "home atoms", "ghosts", "interactions");
+  for (std::size_t rank = 0; rank < shares.size(); ++rank) {
+    const auto [home, ghosts, interactions] = shares[rank];
+    report.json["ranks"].push_back(
+        {{"home_atoms", home}, {"ghost_atoms", ghosts}, {"interactions", interactions}});
+    table += printed("%-16zu%12" PRId64 "%12" PRId64 "%16" PRId64 "\n", rank, home, ghosts,
+                     interactions);
+  }
+  if (shares.size() > 1) report.text += table + '\n';
 }
 
 void add_times(const BondedMeasurement& measured, Report& report) {
@@ -94,26 +106,28 @@ bool add_checks(const BondedArguments& arguments, const BondedSystem& system,
   return passed;
 }
 
-}  // namespace
-
-ExitStatus run_bonded(const BondedArguments& arguments, bool json) {
-  SUNDOG_IMPL_REQUIRE(launched_rank_count() == 1, "bonded forces on ", launched_rank_count(),
-                      " ranks need a domain decomposition, which is not supported yet");
-  refuse_to_overwrite_input(arguments);
-  BondedSystem system = replicate(
-      read_system(arguments.top, arguments.gro, arguments.top_options, arguments.restraints),
-      arguments.replicate);
-  system.options.lambda = arguments.lambda;
+struct BondedInput {
+  BondedSystem system;
   std::optional<ExpectedBonded> expected;
   std::optional<std::vector<Vector3>> expected_forces;
-  if (!arguments.expect.empty()) expected = read_expected(arguments.expect);
-  if (!arguments.expect_forces.empty()) {
-    expected_forces = read_forces(arguments.expect_forces, system.positions.size());
-  }
+};
 
-  const Runtime runtime(Runtime::Mpi::without);
-  const BondedMeasurement measured =
-      measure_bonded(system, arguments.precision, arguments.path, arguments.repeat);
+BondedInput read_input(const BondedArguments& arguments) {
+  refuse_to_overwrite_input(arguments);
+  BondedInput input;
+  input.system = replicate(
+      read_system(arguments.top, arguments.gro, arguments.top_options, arguments.restraints),
+      arguments.replicate);
+  input.system.options.lambda = arguments.lambda;
+  if (!arguments.expect.empty()) input.expected = read_expected(arguments.expect);
+  if (!arguments.expect_forces.empty())
+    input.expected_forces = read_forces(arguments.expect_forces, input.system.positions.size());
+  return input;
+}
+
+ExitStatus report_bonded(const BondedArguments& arguments, BondedInput& input,
+                         const BondedMeasurement& measured, bool json) {
+  auto& [system, expected, expected_forces] = input;
   if (expected && !expected->has_dvdl) expected->dvdl = measured.results.dvdl;
   if (!arguments.forces.empty()) write_forces(arguments.forces, measured.results.forces);
 
@@ -127,11 +141,32 @@ ExitStatus run_bonded(const BondedArguments& arguments, bool json) {
               " interactions, in ", precision, " on the ", path, " path");
   report.add_back_end();
   add_results(system.topology, measured.results, report);
+  add_shares(measured.shares, report);
   add_times(measured, report);
   const ExitStatus status = report.conclude(
       add_checks(arguments, system, measured.results, expected, expected_forces, report));
   report.print(json);
   return status;
+}
+
+}  // namespace
+
+ExitStatus run_bonded(const BondedArguments& arguments, bool json) {
+  if (launched_rank_count() == 1) {
+    BondedInput input = read_input(arguments);
+    const Runtime runtime(Runtime::Mpi::without);
+    return report_bonded(
+        arguments, input,
+        measure_bonded(input.system, arguments.precision, arguments.path, arguments.repeat), json);
+  }
+  return run_on_ranks([&](const Runtime& runtime) {
+    SUNDOG_IMPL_REQUIRE(arguments.path == BondedPath::fused, "--path direct runs on one rank only");
+    BondedInput input;
+    runtime.together([&] { input = read_input(arguments); });
+    const BondedMeasurement measured =
+        measure_bonded_on_ranks(input.system, arguments.precision, arguments.repeat);
+    return runtime.rank() == 0 ? report_bonded(arguments, input, measured, json) : fine;
+  });
 }
 
 }  // namespace Sundog::Tools

@@ -3,7 +3,6 @@
 #include <support/Machine.hpp>
 
 #include <cmath>
-#include <iostream>
 
 namespace Sundog::Tools {
 namespace {
@@ -62,17 +61,9 @@ void describe(const MeshProblem& problem, Report& report) {
 }
 
 template <class Problem>
-ExitStatus run_halo(const Problem& problem, int repeat, bool json) {
-  const Runtime runtime(Runtime::Mpi::with);
-  HaloMeasurement measured;
-  try {
-    require_memory(bytes_per_rank(problem) * launched_ranks_on_node(), "this halo");
-    measured = measure_halo(problem, repeat);
-  } catch (const Error& error) {
-    // All ranks throw together. Rank 0 speaks before MPI ends, as the launcher may then stop it.
-    if (runtime.rank() == 0) std::cerr << "sundog: " << error.what() << std::endl;
-    return bad_input;
-  }
+ExitStatus report_halo(const Runtime& runtime, const Problem& problem, int repeat, bool json) {
+  require_memory(bytes_per_rank(problem) * launched_ranks_on_node(), "this halo");
+  const HaloMeasurement measured = measure_halo(problem, repeat);
   Report report;
   describe(problem, report);
   report.json.update({{"ranks", runtime.size()},
@@ -95,6 +86,12 @@ ExitStatus run_halo(const Problem& problem, int repeat, bool json) {
   const ExitStatus status = report.conclude(measured.check.wrong_values == 0);
   if (runtime.rank() == 0) report.print(json);
   return status;
+}
+
+template <class Problem>
+ExitStatus run_halo(const Problem& problem, int repeat, bool json) {
+  return run_on_ranks(
+      [&](const Runtime& runtime) { return report_halo(runtime, problem, repeat, json); });
 }
 
 }  // namespace

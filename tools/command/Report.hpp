@@ -57,4 +57,17 @@ struct Report {  // NOLINT(bugprone-exception-escape): destroying a Json may all
   }
 };
 
+/// Runs `work`, which throws on all ranks or on none, with MPI. Rank 0 names a fault before MPI
+/// ends, as the launcher may then stop it.
+template <class Work>
+ExitStatus run_on_ranks(const Work& work) {
+  const Runtime runtime(Runtime::Mpi::with);
+  try {
+    return work(runtime);
+  } catch (const Error& error) {
+    if (runtime.rank() == 0) std::cerr << "sundog: " << error.what() << std::endl;
+    return bad_input;
+  }
+}
+
 }  // namespace Sundog::Tools

@@ -125,8 +125,8 @@ class CommandLine {
   }
 
   void add_bonded() {
-    CLI::App& bonded =
-        *app_.add_subcommand("bonded", "Check and time the bonded forces of a GROMACS system");
+    CLI::App& bonded = *app_.add_subcommand(
+        "bonded", "Check and time the bonded forces of a GROMACS system, under mpirun or alone");
     bonded.add_option("TOP", bonded_.top, "The topology (.top)")->required();
     bonded.add_option("GRO", bonded_.gro, "The coordinates and the box (.gro)")->required();
     bonded.add_option("-I", bonded_.top_options.include_folders, "A folder to search for includes")

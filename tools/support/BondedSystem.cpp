@@ -168,7 +168,7 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
   SUNDOG_IMPL_REQUIRE(atoms <= BondedTopology::max_atoms, what, " makes ", atoms,
                       " atoms; the limit is ", BondedTopology::max_atoms);
   constexpr double bytes_per_atom = 400;  // the plan, and several copies of positions and forces
-  require_memory(atoms * bytes_per_atom, what);
+  require_memory(atoms * bytes_per_atom * launched_ranks_on_node(), what);
 
   if (!system.topology.intermolecular.lists.empty())
     return replicate({flattened(system.topology), system.positions, system.box, system.options},

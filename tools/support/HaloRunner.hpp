@@ -2,6 +2,7 @@
 
 #include <Sundog_BlockHalo.hpp>
 #include <support/Measure.hpp>
+#include <support/Runtime.hpp>
 #include <support/Timing.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -17,9 +18,7 @@ RankGrid rank_grid_for(std::array<int, 3> ranks, int rank_count);
 template <class Work>
 double time_on_all_ranks(const Kokkos::DefaultExecutionSpace& exec, const Work& work) {
   MPI_Barrier(MPI_COMM_WORLD);
-  double seconds = seconds_of(exec, work);
-  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-  return seconds;
+  return slowest(seconds_of(exec, work));
 }
 
 double time_forward(const Kokkos::DefaultExecutionSpace& exec, Halo<>& halo, const Field& field);

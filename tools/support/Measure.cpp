@@ -6,6 +6,7 @@
 #include <support/Timing.hpp>
 
 #ifdef SUNDOG_ENABLE_MPI
+#include <support/DomainRunner.hpp>
 #include <support/HaloRunner.hpp>
 #include <support/ParticleRunner.hpp>
 #endif
@@ -17,8 +18,8 @@ namespace Sundog::Tools {
 namespace {
 
 template <class Runner>
-BondedMeasurement measure_bonded_with(Runner runner, int repeat) {
-  BondedMeasurement measured;
+BondedMeasurement measure_bonded_with(Runner& runner, std::vector<RankShare> shares, int repeat) {
+  BondedMeasurement measured = {{}, std::move(shares)};
   measured.plan_seconds = runner.time_rebuild();
   measured.results = runner.evaluate();
   measured.forces_energy_virial_seconds =
@@ -60,7 +61,22 @@ HaloMeasurement measure_halo(const ParticleProblem& problem, int repeat) {
           least_of(repeat + 1, [&] { return runner.time_steps(1); }),
           least_of(std::min(repeat, 5), [&] { return runner.time_rebuild(); })};
 }
+
+BondedMeasurement measure_bonded_on_ranks(const BondedSystem& system, Precision precision,
+                                          int repeat) {
+  const Context context(MPI_COMM_WORLD);
+  const auto measure = [&](auto runner) {
+    return measure_bonded_with(runner, runner.shares(), repeat);
+  };
+  return precision == Precision::float32 ? measure(DomainRunner<float>(context, system))
+                                         : measure(DomainRunner<double>(context, system));
+}
 #else
+BondedMeasurement measure_bonded_on_ranks(const BondedSystem& /*system*/, Precision /*precision*/,
+                                          int /*repeat*/) {
+  Impl::fail("several ranks need MPI, and this build has SUNDOG_ENABLE_MPI=OFF");
+}
+
 HaloMeasurement measure_halo(const HaloProblem& /*problem*/, int /*repeat*/) {
   Impl::fail("the halo exchange needs MPI, and this build has SUNDOG_ENABLE_MPI=OFF");
 }
@@ -77,7 +93,8 @@ HaloMeasurement measure_halo(const ParticleProblem& /*problem*/, int repeat) {
 BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, BondedPath path,
                                  int repeat) {
   return with_bonded_runner(system, precision, path, [&](auto runner) {
-    return measure_bonded_with(std::move(runner), repeat);
+    return measure_bonded_with(
+        runner, {{system.topology.atom_count(), 0, system.topology.interaction_count()}}, repeat);
   });
 }
 

@@ -59,13 +59,22 @@ HaloMeasurement measure_halo(const HaloProblem& problem, int repeat);
 HaloMeasurement measure_halo(const MeshProblem& problem, int repeat);
 HaloMeasurement measure_halo(const ParticleProblem& problem, int repeat);
 
+struct RankShare {
+  std::int64_t home_atoms = 0, ghost_atoms = 0, interactions = 0;
+};
+
 struct BondedMeasurement {
   BondedReference results;
+  std::vector<RankShare> shares;
   double plan_seconds = 0, forces_seconds = 0, forces_energy_virial_seconds = 0;
 };
 
 BondedMeasurement measure_bonded(const BondedSystem& system, Precision precision, BondedPath path,
                                  int repeat);
+
+/// Collective. Splits the system over the ranks.
+BondedMeasurement measure_bonded_on_ranks(const BondedSystem& system, Precision precision,
+                                          int repeat);
 
 struct GridMeasurement {
   struct Call {

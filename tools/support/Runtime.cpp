@@ -42,6 +42,21 @@ Runtime::~Runtime() {
 #endif
 }
 
+void Runtime::together(const std::function<void()>& step) const {
+#ifdef SUNDOG_ENABLE_MPI
+  if (started_mpi_) return Impl::Communicator(MPI_COMM_WORLD).together(step);
+#endif
+  step();
+}
+
+double slowest(double seconds) {
+#ifdef SUNDOG_ENABLE_MPI
+  if (Impl::mpi_is_running())
+    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+#endif
+  return seconds;
+}
+
 BuildInfo build_info() {
   BuildInfo info;
   info.version = SUNDOG_VERSION_STRING;

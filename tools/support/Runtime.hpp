@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,10 +19,16 @@ class Runtime {
   int rank() const { return rank_; }
   int size() const { return size_; }
 
+  /// Collective. If `step` throws on any rank, all throw.
+  void together(const std::function<void()>& step) const;
+
  private:
   [[maybe_unused]] bool started_mpi_ = false;
   int rank_ = 0, size_ = 1;
 };
+
+/// Collective if MPI runs. The largest on any rank.
+double slowest(double seconds);
 
 struct BuildInfo {
   std::string version, kokkos_version, back_end, cpu_arch;

@@ -2,52 +2,16 @@
 
 #include <Sundog_BondedPlan.hpp>
 #include <impl/Sundog_AtomOrder.hpp>
-#include <impl/Sundog_BondedOutput.hpp>
+#include <impl/Sundog_BondedShapes.hpp>
 #include <impl/Sundog_BondedState.hpp>
 #include <impl/Sundog_Buffer.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <impl/Sundog_ShiftForces.hpp>
-#include <impl/Sundog_Spaces.hpp>
-#include <impl/Sundog_TileArguments.hpp>
 
-#include <array>
-#include <cstddef>
-#include <limits>
 #include <utility>
 #include <vector>
 
 namespace Sundog::Impl {
-
-/// How a BondedEngine lays out and runs its tiles on a CPU.
-template <class Exec, class Real>
-class BondedSimdShape {
- public:
-  static constexpr TileSizes tile_sizes = {host_tile_width, 1};
-  static constexpr bool rows_by_quad = false;
-  static constexpr bool clears_next_sums = false;
-
-  void prepare(const Exec& exec, int tile_count) { tile_sums_.resize(exec, tile_count); }
-
-  /// One thread adds up the tiles' sums, as atomics would keep the others waiting.
-  void launch(const Exec& exec, const TileArguments<Real>& in, int first, int end) const {
-    Sums* sums = tile_sums_.data();
-    const Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>> tiles(exec, first, end);
-    Kokkos::parallel_for("Sundog::BondedPlan::tiles", tiles,
-                         [&](int tile) { evaluate_tile_on_host(in, tile, sums[tile].data()); });
-    if constexpr (!launches_block<Exec>) fence(exec, "Sundog::BondedPlan (the tiles are done)");
-    if (!in.with_sums) return;
-    Sums totals = {};
-    for (int tile = first; tile < end; ++tile) {
-      for (int s = 0; s < sum_count; ++s) totals[s] += sums[tile][s];
-    }
-    for (int s = 0; s < sum_count; ++s) add_to_sum(in.call, 0, s, totals[s]);
-  }
-
- private:
-  using Sums = std::array<double, sum_count>;
-
-  Buffer<Sums, typename Exec::memory_space> tile_sums_{"Sundog::BondedPlan::tile_sums"};
-};
 
 /// All of a BondedPlan. Tests give it the GPU's Shape on the host.
 template <class Exec, class Real, class Shape>
@@ -62,7 +26,6 @@ class BondedEngine {
     ParameterRows rows(topology.coulomb_constant, topology.correction_maps);
     const Records records = build_records(topology, node_use_, rows);
     const BondedTiles tiles = cut_tiles(records, Shape::tile_sizes);
-    const std::vector<Quad<Real>> node_rows = lay_out(records.node_rows);
     const ListedInteractions listed =
         options_.shift_forces ? list_interactions(topology, rows) : ListedInteractions();
 
@@ -80,11 +43,8 @@ class BondedEngine {
     arguments_.node_atoms = upload(node_atoms_, tiles.node_atoms);
     arguments_.node_slots = upload(node_slots_, tiles.node_slots);
     arguments_.node_tags = upload(node_tags_, tiles.node_tags);
-    arguments_.node_rows = upload(node_rows_, node_rows);
-    arguments_.node_row_count = int(records.node_rows.size() / Node::row_length);
-    arguments_.has_urey_bradley = records.has_urey_bradley;
     arguments_.loose = upload(loose_, tiles.loose);
-    arguments_.is_general = records.is_general;
+    node_rows_.assign(exec, records, arguments_);
     shape_.prepare(exec, arguments_.tile_count);
     pass_ends_ = tiles.pass_ends;
     has_restraints_ = rows.has_restraints;
@@ -124,18 +84,6 @@ class BondedEngine {
   template <class T>
   using DeviceBuffer = Buffer<T, typename Exec::memory_space>;
 
-  static std::vector<Quad<Real>> lay_out(const std::vector<double>& values) {
-    const std::size_t row_count = values.size() / Node::row_length;
-    SUNDOG_IMPL_REQUIRE(values.size() / 4 <= std::numeric_limits<int>::max(), "the topology has ",
-                        row_count, " distinct sets of parameters, which is too many");
-    std::vector<Quad<Real>> table(values.size() / 4);
-    for (std::size_t v = 0; v < values.size(); ++v) {
-      const std::size_t by_quad = v % Node::row_length / 4 * row_count + v / Node::row_length;
-      table[Shape::rows_by_quad ? by_quad : v / 4].at[v % 4] = Real(values[v]);
-    }
-    return table;
-  }
-
   BondedPlanOptions options_;
   NodeUse node_use_;
   bool is_built_ = false, has_restraints_ = false;
@@ -150,7 +98,7 @@ class BondedEngine {
   DeviceBuffer<Shorts<Node::atoms>> node_atoms_{"Sundog::BondedPlan::node_atoms"};
   DeviceBuffer<Shorts<Node::atoms>> node_slots_{"Sundog::BondedPlan::node_slots"};
   DeviceBuffer<NodeTag> node_tags_{"Sundog::BondedPlan::node_tags"};
-  DeviceBuffer<Quad<Real>> node_rows_{"Sundog::BondedPlan::node_rows"};
+  NodeRows<Exec, Real, Shape> node_rows_;
   DeviceBuffer<LooseRecord> loose_{"Sundog::BondedPlan::loose"};
 };
 

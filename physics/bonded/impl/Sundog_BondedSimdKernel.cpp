@@ -1,3 +1,4 @@
+#include <impl/Sundog_BondedOutput.hpp>
 #include <impl/Sundog_LooseSimdKernel.hpp>
 #include <impl/Sundog_NodeForces.hpp>
 #include <impl/Sundog_TileArguments.hpp>
@@ -74,8 +75,14 @@ __attribute__((flatten)) void evaluate_nodes(const TileArguments<Real>& argument
 }
 
 template <class Real, class Force>
-void add_to_caller(const LocalAtoms<Real>& local, int count, AtomTable<Force> forces) {
+void add_to_caller(const LocalAtoms<Real>& local, int count, const bool* is_contended,
+                   AtomTable<Force> forces) {
   for (int a = 0; a < count; ++a) {
+    if (is_contended != nullptr && is_contended[a]) {
+      for (int axis = 0; axis < 3; ++axis)
+        add_atomically(forces(local.rows[a], axis), Force(local.forces[a][axis]));
+      continue;
+    }
     SUNDOG_IMPL_UNROLLED(axis, 3) {
       forces(local.rows[a], axis) += Force(local.forces[a][axis]);
     }
@@ -99,8 +106,10 @@ void evaluate_tile_on_host(const TileArguments<Real>& arguments, int tile, doubl
   const int sums_in_use = arguments.is_general ? sum_count : common_sum_count;
   for (int s = 0; arguments.with_sums && s < sum_count; ++s)
     sums[s] = s < sums_in_use ? sum_of_lanes(local.sums[s]) : 0;
-  call.forces.floats ? add_to_caller(local, counts.owned_atoms, call.forces.floats)
-                     : add_to_caller(local, counts.owned_atoms, call.forces.doubles);
+  const bool* is_contended = arguments.is_contended;
+  if (is_contended != nullptr) is_contended += std::size_t(tile) * tile_atoms;
+  call.forces.floats ? add_to_caller(local, counts.owned_atoms, is_contended, call.forces.floats)
+                     : add_to_caller(local, counts.owned_atoms, is_contended, call.forces.doubles);
 }
 
 template void evaluate_tile_on_host(const TileArguments<float>&, int, double*);

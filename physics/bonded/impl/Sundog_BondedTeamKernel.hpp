@@ -1,22 +1,15 @@
 #pragma once
 
+#include <impl/Sundog_BondedShapes.hpp>
 #include <impl/Sundog_LaneSums.hpp>
 #include <impl/Sundog_LaneTeam.hpp>
 #include <impl/Sundog_NodeForces.hpp>
 #include <impl/Sundog_ScalarSite.hpp>
-#include <impl/Sundog_TileArguments.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
 namespace Sundog::Impl {
-
-/// In double, a wider team would leave room for too few of them.
-template <class Real>
-inline constexpr int team_tile_width = sizeof(Real) == 4 ? 128 : 64;
-
-/// About as many as a large GPU runs at once.
-inline constexpr int resident_tiles = 512;
 
 /// The GPU shape: a team for each tile, with a node and some loose records in each lane. Every
 /// force has a scratch slot of its own, so there are no atomics in scratch.
@@ -256,26 +249,14 @@ class BondedTeamKernel {
   int first_tile_;
 };
 
-/// How a BondedEngine lays out and runs its tiles on a GPU.
 template <class Exec, class Real>
-struct BondedTeamShape {
-  static constexpr TileSizes tile_sizes = {team_tile_width<Real>, resident_tiles};
-  static constexpr bool rows_by_quad = true;
-  static constexpr bool clears_next_sums = true;
-
-  static void prepare(const Exec& /*exec*/, int /*tile_count*/) {}
-
-  static void launch(const Exec& exec, const TileArguments<Real>& in, int first, int end) {
-    const auto kernel = in.with_sums ? kernel_for<true>(in) : kernel_for<false>(in);
-    kernel(exec, in, first, end);
-  }
-
- private:
-  template <bool WithSums>
-  static auto kernel_for(const TileArguments<Real>& in) {
-    return in.is_general ? BondedTeamKernel<Exec, Real, WithSums, true>::launch
-                         : BondedTeamKernel<Exec, Real, WithSums, false>::launch;
-  }
-};
+void BondedTeamShape<Exec, Real>::launch(const Exec& exec, const TileArguments<Real>& in, int first,
+                                         int end) {
+  const auto general = in.with_sums ? BondedTeamKernel<Exec, Real, true, true>::launch
+                                    : BondedTeamKernel<Exec, Real, false, true>::launch;
+  const auto plain = in.with_sums ? BondedTeamKernel<Exec, Real, true, false>::launch
+                                  : BondedTeamKernel<Exec, Real, false, false>::launch;
+  (in.is_general ? general : plain)(exec, in, first, end);
+}
 
 }  // namespace Sundog::Impl

@@ -17,8 +17,7 @@ class TileCutter {
       : pass_(pass),
         atom_at_place_(atom_at_place),
         width_(sizes.width),
-        most_loose_(width_ * std::clamp(int(pass.loose.size() / sizes.wanted_tiles) / width_ + 1, 1,
-                                        tile_loose_per_lane)),
+        most_loose_(width_ * sizes.loose_per_lane(double(pass.loose.size()))),
         node_count_(int(pass.nodes.size())),
         tiles_(tiles) {
     index_records_by_atom();

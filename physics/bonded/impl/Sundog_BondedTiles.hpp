@@ -59,7 +59,12 @@ struct BondedTiles {
 
 struct TileSizes {
   int width;
-  int wanted_tiles;  // with fewer, lanes get fewer loose records each
+  int wanted_tiles;
+
+  /// Fewer than there is room for, if that would leave fewer tiles than are wanted.
+  int loose_per_lane(double loose_records) const {
+    return int(smaller<double>(loose_records / wanted_tiles / width + 1, tile_loose_per_lane));
+  }
 };
 
 BondedTiles cut_tiles(const Records& records, const TileSizes& sizes);

@@ -20,8 +20,10 @@ bool can_be_an_arm(const Interaction& term) {
 }  // namespace
 
 PlannedLoose loose_of(const Interaction& term, ParameterRows& rows, const ArmValues* arms) {
-  PlannedLoose record = {
-      {}, rows.find_or_append(term, arms), Form::of(term.potential, term.parameters_b != nullptr)};
+  PlannedLoose record = {{},
+                         rows.find_or_append(term, arms),
+                         Form::of(term.potential, term.parameters_b != nullptr),
+                         1};
   for (int a = 0; a < max_interaction_atoms; ++a)
     record.atoms[a] = a < term.atom_count ? term.atoms[a] : empty_slot;
   return record;
@@ -40,6 +42,7 @@ std::vector<PlannedLoose> build_loose(const std::vector<Interaction>& terms, Par
     if (angle.atom_count != 3 || angle.parameters_b != nullptr) continue;
     ArmValues arms = {};
     std::optional<Potential> kind;
+    int arm_count = 0;
     for (int side = 0; side < 2; ++side) {
       const auto found = bond_between.find(key_of(angle.atoms[2 * side], angle.atoms[1]));
       if (found == bond_between.end() || done[found->second]) continue;
@@ -48,9 +51,11 @@ std::vector<PlannedLoose> build_loose(const std::vector<Interaction>& terms, Par
       kind = bond.potential;
       std::copy_n(rows.convert(bond.potential, bond.parameters).begin(), 2, &arms[2 * side]);
       done[found->second] = true;
+      ++arm_count;
     }
     if (!kind) continue;
-    Form& form = records.emplace_back(loose_of(angle, rows, &arms)).form;
+    records.emplace_back(loose_of(angle, rows, &arms)).interactions += arm_count;
+    Form& form = records.back().form;
     form.has_arms = true;
     form.arm_potential = *kind;
     form.second_term = term_of(*kind);

@@ -144,6 +144,11 @@ class NodeBuilder {
     return seat_in_new_node(chain[1], chain[2], try_seat);
   }
 
+  NodeRow& row_for_one_more(int node) {
+    ++built_.nodes[node].interactions;
+    return built_.rows[node];
+  }
+
   MoleculeNodes without_nodes() const {
     MoleculeNodes all;
     for_each_interaction(molecule_,
@@ -165,7 +170,7 @@ class NodeBuilder {
     std::int32_t& flags = built_.nodes[node].flags;
     if (!ryckaert && (flags & ryckaert_flag) != 0) return false;  // a place adds to one term only
     if (ryckaert) flags |= ryckaert_flag;
-    NodeRow& row = built_.rows[node];
+    NodeRow& row = row_for_one_more(node);
     row[Node::dihedrals + Node::constant_energies + (ryckaert ? 1 : 0)] += (*powers)[0];
     for (int n = 1; n <= Node::max_multiplicity; ++n) {
       row[Node::dihedrals + place / 3 * Node::dihedrals_length + place % 3 * 6 + n - 1] +=
@@ -177,7 +182,7 @@ class NodeBuilder {
   bool add_pair(const Interaction& term, double coulomb_constant) {
     const auto [j, k] = graph_.axle_between(term.atoms[0], term.atoms[1]);
     const auto [node, place] = seat_chain({term.atoms[0], j, k, term.atoms[1]});
-    double* values = &built_.rows[node][Node::pairs + 3 * place];
+    double* values = &row_for_one_more(node)[Node::pairs + 3 * place];
     values[0] += 6 * term.parameters[0];
     values[1] += 12 * term.parameters[1];
     values[2] += coulomb_constant * term.parameters[2];
@@ -201,7 +206,7 @@ class NodeBuilder {
     const auto [node, angle] =
         seat ? *seat : seat_in_new_node(term.atoms[1], term.atoms[0], try_seat);
     states_[node].angles_taken |= 1U << angle;
-    std::copy_n(term.parameters, 2, &built_.rows[node][Node::angles + 2 * angle]);
+    std::copy_n(term.parameters, 2, &row_for_one_more(node)[Node::angles + 2 * angle]);
     if (term.potential == Potential::urey_bradley) {
       std::copy_n(term.parameters + 2, 2, &built_.rows[node][Node::urey_bradleys + 2 * angle]);
       built_.nodes[node].flags |= 1 << (Node::is_urey_bradley + angle);
@@ -224,7 +229,7 @@ class NodeBuilder {
     if (!seat && !may_open) return false;
     const auto [node, arm] = seat ? *seat : seat_in_new_node(centre, other, try_seat);
     states_[node].bonds_taken |= 1U << arm;
-    std::copy_n(term.parameters, 2, &built_.rows[node][Node::bonds + 2 * arm]);
+    std::copy_n(term.parameters, 2, &row_for_one_more(node)[Node::bonds + 2 * arm]);
     return true;
   }
 

@@ -85,6 +85,19 @@ MoleculeType renumbered(MoleculeType molecule, const std::vector<int>& places) {
   return molecule;
 }
 
+RecordPass records_in_order(const MoleculeType& molecule, const BondGraph& graph,
+                            double coulomb_constant, NodeUse use, ParameterRows& rows,
+                            RecordTables& tables) {
+  MoleculeNodes built = build_nodes(molecule, graph, coulomb_constant, use);
+  share_rows(built.nodes, built.rows, tables.node_rows);
+  RecordPass records = {std::move(built.nodes), build_loose(built.left_over, rows)};
+  for (const PlannedNode& node : records.nodes)
+    tables.has_urey_bradley |= node.flags % (1 << Node::is_ryckaert) != 0;
+  for (const PlannedLoose& loose : records.loose)
+    tables.is_general |= !is_plain_torsion(loose.form);
+  return records;
+}
+
 class RecordBuilder {
  public:
   RecordBuilder(const BondedTopology& topology, NodeUse use, ParameterRows& rows)
@@ -104,7 +117,9 @@ class RecordBuilder {
     if (!topology_.intermolecular.lists.empty()) {
       MoleculeType between = renumbered(topology_.intermolecular, places);
       between.atom_count = int(places.size());
-      append(passes_of(between, BondGraph(between)), all_.passes.size(), 0);
+      RecordPass records = records_in_order(between, BondGraph(between), topology_.coulomb_constant,
+                                            use_, rows_, all_);
+      append(deal_into_passes(std::move(records), between.atom_count), all_.passes.size(), 0);
     }
     all_.atom_at_place.resize(places.size());
     for (int atom = 0; atom < int(places.size()); ++atom) all_.atom_at_place[places[atom]] = atom;
@@ -118,22 +133,8 @@ class RecordBuilder {
   };
 
   PlannedType plan_type(const MoleculeType& molecule) {
-    const BondGraph graph(molecule);
-    std::vector<int> places = graph.better_places();
-    if (places.empty()) return {passes_of(molecule, graph), {}};
-    const MoleculeType walked = renumbered(molecule, places);
-    return {passes_of(walked, BondGraph(walked)), std::move(places)};
-  }
-
-  std::vector<RecordPass> passes_of(const MoleculeType& molecule, const BondGraph& graph) {
-    MoleculeNodes built = build_nodes(molecule, graph, topology_.coulomb_constant, use_);
-    share_rows(built.nodes, built.rows, all_.node_rows);
-    RecordPass records = {std::move(built.nodes), build_loose(built.left_over, rows_)};
-    for (const PlannedNode& node : records.nodes)
-      all_.has_urey_bradley |= node.flags % (1 << Node::is_ryckaert) != 0;
-    for (const PlannedLoose& loose : records.loose)
-      all_.is_general |= !is_plain_torsion(loose.form);
-    return deal_into_passes(std::move(records), molecule.atom_count);
+    auto [records, places] = build_records(molecule, topology_.coulomb_constant, use_, rows_, all_);
+    return {deal_into_passes(std::move(records), molecule.atom_count), std::move(places)};
   }
 
   void append(const std::vector<RecordPass>& passes, std::size_t first_pass, int first_atom) {
@@ -151,6 +152,17 @@ class RecordBuilder {
 };
 
 }  // namespace
+
+MoleculeRecords build_records(const MoleculeType& molecule, double coulomb_constant, NodeUse use,
+                              ParameterRows& rows, RecordTables& tables) {
+  const BondGraph graph(molecule);
+  std::vector<int> places = graph.better_places();
+  if (places.empty())
+    return {records_in_order(molecule, graph, coulomb_constant, use, rows, tables), {}};
+  const MoleculeType walked = renumbered(molecule, places);
+  return {records_in_order(walked, BondGraph(walked), coulomb_constant, use, rows, tables),
+          std::move(places)};
+}
 
 Records build_records(const BondedTopology& topology, NodeUse use, ParameterRows& rows) {
   return RecordBuilder(topology, use, rows).build();

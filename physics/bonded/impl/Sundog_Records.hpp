@@ -54,12 +54,14 @@ struct PlannedNode {
   std::array<int, Node::atoms> atoms;
   int row;
   std::int32_t flags;
+  int interactions;  // that were merged into it
 };
 
 struct PlannedLoose {
   int atoms[max_interaction_atoms];
   int row;
   Form form;
+  int interactions;
 };
 
 /// An atom may be in more records than a tile holds. Records are therefore dealt into passes, which
@@ -71,19 +73,30 @@ struct RecordPass {
   std::vector<PlannedLoose> loose;
 };
 
-/// Atoms are numbered by their place in an order that keeps bonded atoms close.
-struct Records {
-  std::vector<RecordPass> passes;
-  std::vector<int> atom_at_place;
+/// What the records of a whole topology share.
+struct RecordTables {
   std::vector<double> node_rows;  // equal rows of a molecule type are stored once
   bool has_urey_bradley = false;
   bool is_general = false;  // whether any loose record is more than a plain torsion
 };
 
+/// Atoms are numbered by their place in an order that keeps bonded atoms close.
+struct Records : RecordTables {
+  std::vector<RecordPass> passes;
+  std::vector<int> atom_at_place;
+};
+
+struct MoleculeRecords {
+  RecordPass records;       // not dealt into passes
+  std::vector<int> places;  // of the atoms; empty if they keep theirs
+};
+
 /// A node that is nearly empty costs more than loose records. Tests use nodes all the same.
 enum class NodeUse { where_they_pay, always };
 
-/// The topology must be valid. Adds the parameters of loose records to `rows`.
+/// The topology must be valid. Both add the parameters of loose records to `rows`.
+MoleculeRecords build_records(const MoleculeType& molecule, double coulomb_constant, NodeUse use,
+                              ParameterRows& rows, RecordTables& tables);
 Records build_records(const BondedTopology& topology, NodeUse use, ParameterRows& rows);
 
 }  // namespace Sundog::Impl

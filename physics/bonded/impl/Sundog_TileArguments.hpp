@@ -15,6 +15,7 @@ struct TileArguments {
   const TileCounts* counts;
   const int* atoms;
   const std::uint16_t* slot_ends;
+  const bool* is_contended;  // like atoms, or null: whether another thread may add to it
   int tile_count;
 
   const Shorts<Node::atoms>* node_atoms;

@@ -82,7 +82,9 @@ void ForceField::read_atom_type(const Words& words, const SourceLine& where) {
   const auto [entry, is_new] =
       atom_type_index_.try_emplace(std::string(words[0]), int(atom_types_.size()));
   if (is_new) atom_types_.emplace_back();
-  atom_types_[entry->second] = {entry->first, bonded_type_named(words[has_bonded_type ? 1 : 0]),
+  atom_types_[entry->second] = {entry->first,
+                                bonded_type_named(words[has_bonded_type ? 1 : 0]),
+                                where.real(words[ptype - 2], "the mass"),
                                 where.real(words[ptype - 1], "the charge"),
                                 where.real(words[ptype + 1], "sigma or c6"),
                                 where.real(words[ptype + 2], "epsilon or c12")};

@@ -32,7 +32,7 @@ class ForceField {
   struct AtomType {
     std::string name;
     int bonded_type;
-    double charge, v, w;
+    double mass, charge, v, w;
   };
   using AtomTypes = std::array<int, max_interaction_atoms>;
   using BondedTypes = std::array<int, 4>;

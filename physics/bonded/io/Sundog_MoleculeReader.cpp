@@ -59,6 +59,8 @@ void MoleculeReader::read_atom(const Words& words, const SourceLine& where) {
     atom.type_b = force_field_.find_atom_type(words[8], where);
     atom.charge_b = charge_of(atom.type_b, 9);
   }
+  molecule_.masses.push_back(words.size() > 7 ? where.real(words[7], "the mass")
+                                              : force_field_.atom_type(type).mass);
   atoms_.push_back(std::move(atom));
   ++molecule_.atom_count;
 }

@@ -8,20 +8,21 @@
 
 namespace Sundog::Impl {
 
-/// Each half of the team keeps the whole tile in registers, four columns along z in a lane. Every
-/// lane moves one task to the middle of the tile, and the halves then apply those tasks in turn.
+/// Each crew of 16 lanes keeps the whole tile in registers, four columns along z in a lane. Every
+/// lane moves one task to the middle of the tile, and the crews then apply those tasks in turn.
 /// The grid is touched once for each piece, not once for each task.
 template <class Exec, int Degree, bool RuleA>
 struct CollocateKernel {
   static constexpr int terms = monomials_up_to(Degree);
   static constexpr int columns = 4;
-  static constexpr int half = tile_team_width / 2;
-  static constexpr int batch = Degree <= 4 ? 32 : 16;
+  static constexpr int crew = tile_edge * tile_edge / columns;
+  static constexpr int crews = tile_team_width / crew;
+  static constexpr int batch = Degree <= 4 ? tile_team_width : tile_team_width / 2;
 
   struct StagedTask {  // an odd number of doubles in all, against bank conflicts
     double gaussian[3][tile_edge];
     double polynomial[terms | 1];
-    std::uint32_t masks[half];  // a bit for each point of a lane
+    std::uint32_t masks[crew];  // a bit for each point of a lane
   };
   union Scratch {
     StagedTask tasks[batch];
@@ -35,7 +36,7 @@ struct CollocateKernel {
   TileArguments in;
 
   void launch(const Exec& exec) const {
-    constexpr int resident = Degree <= 3 ? 12 : 8;
+    constexpr int resident = (Degree <= 3 ? 384 : 256) / tile_team_width;
     Kokkos::parallel_for("Sundog::GridPlan::collocate_tiles",
                          Team::template policy<resident>(exec, in.piece_count), *this);
   }
@@ -53,9 +54,9 @@ struct CollocateKernel {
       });
       team.step([&](unsigned lane) {
         SUNDOG_IMPL_NO_UNROLL
-        for (const StagedTask* task = scratch.tasks + lane / half; task < scratch.tasks + count;
-             task += 2) {
-          apply(*task, lane % half, sums[lane]);
+        for (const StagedTask* task = scratch.tasks + lane / crew; task < scratch.tasks + count;
+             task += crews) {
+          apply(*task, lane % crew, sums[lane]);
         }
       });
     }
@@ -70,8 +71,10 @@ struct CollocateKernel {
                              [&](int x, int y, int z, double& value, double cross) {
                                const unsigned column = tile_edge * x + y;
                                const unsigned point = tile_edge * (column % columns) + z;
-                               const double sum = scratch.sums[column / columns][point] +
-                                                  scratch.sums[column / columns + half][point];
+                               double sum = scratch.sums[column / columns][point];
+                               SUNDOG_IMPL_UNROLLED(other, crews - 1) {
+                                 sum += scratch.sums[column / columns + (other + 1) * crew][point];
+                               }
                                constexpr double left_by_keep_if = 1e-290;
                                if (!(Math::fabs(sum) < left_by_keep_if))
                                  Kokkos::atomic_add(&value, sum * cross);

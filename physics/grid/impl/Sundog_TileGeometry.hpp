@@ -12,7 +12,13 @@
 
 namespace Sundog::Impl {
 
+/// One warp or wavefront. The macro lets other hardware run the width of a wavefront.
+#if defined(KOKKOS_ENABLE_HIP) || defined(SUNDOG_IMPL_WIDE_TEAMS)
+inline constexpr int tile_team_width = 64;
+#else
 inline constexpr int tile_team_width = 32;
+#endif
+inline constexpr int tile_columns_per_lane = tile_edge * tile_edge / tile_team_width;
 
 template <bool RuleA>
 struct TaskInTile {
@@ -81,7 +87,7 @@ struct TaskInTile {
 };
 
 /// Shares a tile's points among the lanes, so that neighbouring lanes have neighbouring addresses.
-/// Calls visit(x, y, z, the grid's value there, the cross factor) for two columns along z.
+/// Calls visit(x, y, z, the grid's value there, the cross factor) for its columns along z.
 template <bool RuleA, class Visit>
 SUNDOG_IMPL_INLINE void for_lane_points(const TileArguments& in, const TilePiece& piece, int lane,
                                         const Visit& visit) {
@@ -91,8 +97,8 @@ SUNDOG_IMPL_INLINE void for_lane_points(const TileArguments& in, const TilePiece
   const int x = lane % tile_edge;
   const int index_x = wrap(piece.corner[0] + x, points[0]);
   const int first_z = wrap(piece.corner[2], points[2]);
-  SUNDOG_IMPL_UNROLLED(column, 2) {
-    const int y = lane / tile_edge * 2 + column;
+  SUNDOG_IMPL_UNROLLED(column, tile_columns_per_lane) {
+    const int y = lane / tile_edge * tile_columns_per_lane + column;
     const int index_y = wrap(piece.corner[1] + y, points[1]);
     double cross[tile_edge] = {};
     if constexpr (!RuleA) {

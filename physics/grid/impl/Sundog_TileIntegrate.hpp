@@ -25,7 +25,7 @@ struct IntegrateKernel {
   TileArguments in;
 
   void launch(const Exec& exec) const {
-    constexpr int resident = Degree <= 2 ? 16 : Degree == 3 ? 12 : 8;
+    constexpr int resident = (Degree <= 2 ? 512 : Degree == 3 ? 384 : 256) / tile_team_width;
     Kokkos::parallel_for("Sundog::GridPlan::integrate_tiles",
                          Team::template policy<resident>(exec, in.piece_count), *this);
   }
@@ -36,14 +36,15 @@ struct IntegrateKernel {
     const TilePiece piece = in.pieces[team.index()];
     if (in.grids.of_level[piece.level].data == nullptr) return;
     team.step([&](int lane) {
-      TwoValues mine[tile_edge];  // all loads are started before the first store
+      constexpr int pairs = tile_columns_per_lane * tile_edge / 2;
+      TwoValues mine[pairs];  // all loads are started before the first store
       int count = 0;
       for_lane_points<RuleA>(in, piece, lane, [&](int, int, int, double value, double cross) {
         mine[count / 2].at[count % 2] = value * cross;
         ++count;
       });
-      SUNDOG_IMPL_UNROLLED(i, tile_edge) {
-        tile.values[lane % tile_edge][lane / tile_edge * tile_edge + i] = mine[i];
+      SUNDOG_IMPL_UNROLLED(i, pairs) {
+        tile.values[lane % tile_edge][lane / tile_edge * pairs + i] = mine[i];
       }
     });
     team.last_step([&](int lane) {

@@ -1,0 +1,131 @@
+#include <Sundog_LinkHalo.hpp>
+#include <Sundog_ParticleMigration.hpp>
+#include <impl/Sundog_Cells.hpp>
+#include <impl/Sundog_Communicator.hpp>
+#include <impl/Sundog_OwnerSearch.hpp>
+#include <impl/Sundog_Require.hpp>
+#include <impl/Sundog_Spaces.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+
+namespace Sundog {
+namespace {
+
+HaloOptions with_room_for_moves(HaloOptions options) {
+  if (options.bytes_per_row > 0)
+    options.bytes_per_row = std::max<std::int64_t>(options.bytes_per_row, sizeof(ParticleMove));
+  return options;
+}
+
+/// Copies within a rank use no transport, and this one needs no setting up.
+HaloOptions for_one_rank(HaloOptions options) {
+  options.transport = Transport::host_staged;
+  return options;
+}
+
+}  // namespace
+
+/// Arrivals are put behind the home particles, and a second plan then closes the gaps.
+template <class Exec>
+struct ParticleMigration<Exec>::Engine {
+  Context context;
+  LinkHalo<Exec> sending, closing;
+  Impl::OwnerSearch<Exec> search = {};
+  std::int64_t row_count = 0, home_count = 0;
+  bool is_assigned = false;
+};
+
+template <class Exec>
+ParticleMigration<Exec>::ParticleMigration(const Exec& exec, const Context& context,
+                                           const HaloOptions& options)
+    : engine_(new Engine{
+          context,
+          {exec, context, {}, with_room_for_moves(options)},
+          {exec, Context(MPI_COMM_SELF), {}, for_one_rank(with_room_for_moves(options))}}) {}
+
+template <class Exec>
+ParticleMigration<Exec>::~ParticleMigration() = default;
+template <class Exec>
+ParticleMigration<Exec>::ParticleMigration(ParticleMigration&&) noexcept = default;
+template <class Exec>
+ParticleMigration<Exec>& ParticleMigration<Exec>::operator=(ParticleMigration&&) noexcept = default;
+
+template <class Exec>
+typename ParticleMigration<Exec>::Engine& ParticleMigration<Exec>::engine() const {
+  SUNDOG_IMPL_REQUIRE(engine_, "Sundog::ParticleMigration: used after it was moved from");
+  return *engine_;
+}
+
+template <class Exec>
+void ParticleMigration<Exec>::assign(const Exec& exec, const ParticleDomain& domain,
+                                     const Field& positions, std::int64_t home_count) {
+  const Impl::Region region("Sundog::ParticleMigration::assign");
+  Engine& self = engine();
+  const Impl::Communicator& comm = *self.context.impl_communicator();
+  const ParticleDomain cells = {domain.box, domain.ranks, 0, Shell::full, domain.cuts};
+  SUNDOG_IMPL_REQUIRE(comm.is_alike(Impl::fingerprint_of(cells)),
+                      "Sundog::ParticleMigration: the ranks give different domains");
+  self.is_assigned = false;
+  Links sends;
+  std::int64_t staying = home_count;
+  comm.together([&] {
+    SUNDOG_IMPL_REQUIRE(home_count >= 0 && home_count <= std::numeric_limits<int>::max(),
+                        "Sundog::ParticleMigration: ", home_count,
+                        " home particles are outside [0, 2^31)");
+    self.search.find_owners(exec, cells, comm.rank(), comm.size(), positions, int(home_count));
+    for (const auto& [owner, rows] : self.search.leavers_by_owner(exec, comm.size())) {
+      sends.sends.push_back({owner, rows});
+      staying -= rows.impl_shape().extents[0];
+    }
+    sends.row_count = home_count;
+  });
+  find_receives(self.context, sends);
+  self.sending.rebuild(exec, sends);
+  self.row_count = sends.row_count;
+  self.home_count = staying + sends.row_count - home_count;
+
+  comm.together([&] {
+    const auto [gaps, fillers] =
+        self.search.gaps_and_fillers(exec, int(self.home_count), int(self.row_count));
+    Links fills;
+    fills.sends = {{0, fillers}};
+    fills.receives = {{0, gaps}};
+    fills.row_count = self.row_count;
+    self.closing.rebuild(exec, fills);
+    self.search.reserve_moves(exec, self.row_count);
+  });
+  self.is_assigned = true;
+  move(exec, {self.search.put_into_box(exec)});
+}
+
+template <class Exec>
+void ParticleMigration<Exec>::move(const Exec& exec, Fields fields) {
+  const Impl::Region region("Sundog::ParticleMigration::move");
+  SUNDOG_IMPL_REQUIRE(engine().is_assigned,
+                      "Sundog::ParticleMigration::move: no owners have been assigned");
+  engine().sending.forward(exec, fields);
+  engine().closing.forward(exec, fields);
+  engine().sending.wait();
+}
+
+template <class Exec>
+std::int64_t ParticleMigration<Exec>::row_count() const {
+  return engine().row_count;
+}
+
+template <class Exec>
+std::int64_t ParticleMigration<Exec>::home_count() const {
+  return engine().home_count;
+}
+
+template <class Exec>
+typename ParticleMigration<Exec>::Moves ParticleMigration<Exec>::moves() const {
+  return Moves(engine().search.moves(), engine().is_assigned ? engine().home_count : 0);
+}
+
+#define SUNDOG_IMPL_INSTANTIATE(Exec) template class ParticleMigration<Exec>;
+SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
+
+}  // namespace Sundog

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <Sundog_Halo.hpp>
+#include <Sundog_ParticleDomain.hpp>
+
+#include <cstdint>
+#include <memory>
+
+namespace Sundog {
+
+/// Where a home particle was before a migration.
+struct ParticleMove {
+  int owner;     ///< a rank
+  int index;     ///< its row there
+  int image[3];  ///< the box vectors that were taken off its position, to put it into the box
+};
+
+/// Hands particles to the ranks whose cells they are in, however far away those are.
+/// A repartition is `assign`, room for row_count() rows, and `move`.
+template <class Exec = Kokkos::DefaultExecutionSpace>
+class ParticleMigration {
+ public:
+  using Moves =
+      Kokkos::View<const ParticleMove*, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
+
+  /// Collective.
+  ParticleMigration(const Exec& exec, const Context& context, const HaloOptions& options = {});
+  ~ParticleMigration();
+  ParticleMigration(ParticleMigration&&) noexcept;
+  ParticleMigration& operator=(ParticleMigration&&) noexcept;
+
+  /// Collective. Puts the first `home_count` positions into the box, and finds their owners. They
+  /// are floats or doubles in three or more columns. The domain's cutoff, shell and slack do not
+  /// count. Bad input throws on all ranks, and changes no position.
+  void assign(const Exec& exec, const ParticleDomain& domain, const Field& positions,
+              std::int64_t home_count);
+
+  /// The rows that `move` needs: those that were at home, and those that arrive.
+  std::int64_t row_count() const;
+
+  /// After the move.
+  std::int64_t home_count() const;
+
+  /// Collective. Moves the rows of these fields in place; the positions are one of them. Further
+  /// calls move other fields alike. Rows from the end fill the gaps, and the others keep theirs.
+  void move(const Exec& exec, Fields fields);
+
+  /// Of every home particle after the move. Valid until the next `assign`.
+  Moves moves() const;
+
+ private:
+  struct Engine;
+  Engine& engine() const;
+
+  std::unique_ptr<Engine, Impl::DeleteWhileKokkosRuns> engine_;
+};
+
+}  // namespace Sundog

@@ -1,0 +1,223 @@
+#include <impl/Sundog_Cells.hpp>
+#include <impl/Sundog_OwnerSearch.hpp>
+#include <impl/Sundog_Scan.hpp>
+#include <impl/Sundog_Search.hpp>
+
+#include <algorithm>
+
+namespace Sundog::Impl {
+namespace {
+
+constexpr double most_periods = 1e6;
+
+/// A position, put into the box.
+struct Wrapped {
+  double x[3];
+  int image[3] = {};
+  bool is_valid = true;
+
+  /// The second round takes up what the first has lost in rounding, far from the box.
+  KOKKOS_FUNCTION Wrapped(const CellFinder& cells, const PositionTable& positions, int row)
+      : x{positions(row, 0), positions(row, 1), positions(row, 2)} {
+    for (int round = 0; round < 2; ++round) {
+      SUNDOG_IMPL_UNROLLED(from_last, 3) {
+        const int axis = 2 - from_last;
+        const double periods = Math::floor(fraction(cells, axis));
+        is_valid &= Math::fabs(periods) <= (cells.periodic[axis] ? most_periods : 1e300);
+        if (!cells.periodic[axis] || !is_valid || periods == 0) continue;
+        image[axis] += int(periods);
+        SUNDOG_IMPL_UNROLLED(c, 3) x[c] -= periods * cells.vectors[axis][c];
+      }
+    }
+  }
+
+  KOKKOS_FUNCTION double fraction(const CellFinder& cells, int axis) const {
+    double sum = 0;
+    SUNDOG_IMPL_UNROLLED(c, 3) sum += cells.normals[axis][c] * (x[c] - cells.origin[c]);
+    return sum;
+  }
+
+  KOKKOS_FUNCTION int owner(const CellFinder& cells) const {
+    int rank = 0;
+    SUNDOG_IMPL_UNROLLED(from_last, 3) {
+      const int axis = 2 - from_last;
+      const int count = cells.ranks[axis];
+      const double* cuts = cells.cuts[axis];
+      const double along = larger(fraction(cells, axis), 0.0);
+      rank = rank * count +
+             (cuts == nullptr
+                  ? int(smaller(along * count, count - 1.0))
+                  : last_not_above(along, count, [&](int cell) { return cuts[cell - 1]; }));
+    }
+    return rank;
+  }
+};
+
+struct FindOwnersKernel {
+  CellFinder cells;
+  PositionTable positions;
+  int* owners;
+
+  KOKKOS_FUNCTION void operator()(int row, int& first_invalid) const {
+    const Wrapped wrapped(cells, positions, row);
+    if (!wrapped.is_valid) first_invalid = smaller(first_invalid, row);
+    owners[row] = wrapped.is_valid ? wrapped.owner(cells) : 0;
+  }
+};
+
+struct PutIntoBoxKernel {
+  CellFinder cells;
+  PositionTable positions;
+  int rank;
+  ParticleMove* moves;
+
+  KOKKOS_FUNCTION void operator()(int row) const {
+    const Wrapped wrapped(cells, positions, row);
+    SUNDOG_IMPL_UNROLLED(c, 3) positions.set(row, c, wrapped.x[c]);
+    moves[row] = {rank, row, {wrapped.image[0], wrapped.image[1], wrapped.image[2]}};
+  }
+};
+
+/// Lists the rows that leave, or the others; or counts them, without a list.
+struct SelectKernel {
+  using value_type = int;
+
+  const int* owners;
+  int home_count, rank;
+  bool leaving;
+  int* rows;
+
+  KOKKOS_FUNCTION void operator()(int row, int& count, bool is_final) const {
+    if ((row < home_count && owners[row] != rank) != leaving) return;
+    if (is_final && rows != nullptr) rows[count] = row;
+    ++count;
+  }
+};
+
+/// Splits rows by a bit of their owners. The ones fill the list from its end, which needs no count
+/// beforehand and still keeps together what earlier splits have brought together.
+struct SplitKernel {
+  using value_type = int;
+
+  const int* owners;
+  const int* from;
+  int* to;
+  int count, bit;
+
+  KOKKOS_FUNCTION void operator()(int index, int& ones, bool is_final) const {
+    const int is_one = owners[from[index]] >> bit & 1;
+    if (is_final) to[is_one != 0 ? count - 1 - ones : index - ones] = from[index];
+    ones += is_one;
+  }
+};
+
+struct FindRunsKernel {
+  using value_type = int;
+
+  const int* owners;
+  const int* rows;
+  OwnerRun* runs;
+
+  KOKKOS_FUNCTION void operator()(int index, int& count, bool is_final) const {
+    if (index > 0 && owners[rows[index]] == owners[rows[index - 1]]) return;
+    if (is_final) runs[count] = {owners[rows[index]], index};
+    ++count;
+  }
+};
+
+template <class Exec>
+Field list_of(int* rows, int count) {
+  return Kokkos::View<int*, typename Exec::memory_space, Kokkos::MemoryUnmanaged>(rows, count);
+}
+
+}  // namespace
+
+template <class Exec>
+void OwnerSearch<Exec>::find_owners(const Exec& exec, const ParticleDomain& domain, int rank,
+                                    int rank_count, const Field& positions, int home_count) {
+  const char* plan = "Sundog::ParticleMigration";
+  const Cells cells(domain, rank, rank_count);
+  positions_ = PositionTable::of<Exec>(positions, home_count, Access::write, plan);
+  rank_ = rank;
+  std::vector<double> cuts;
+  for (const auto& of_axis : domain.cuts) cuts.insert(cuts.end(), of_axis.begin(), of_axis.end());
+  cuts_.assign(exec, cuts);
+  const double* next_cuts = cuts_.data();
+  for (int axis = 0; axis < 3; ++axis) {
+    cells_.origin[axis] = domain.box.origin[axis];
+    std::copy_n(domain.box.vectors[axis].begin(), 3, cells_.vectors[axis]);
+    std::copy_n(cells.normals()[axis].begin(), 3, cells_.normals[axis]);
+    cells_.periodic[axis] = domain.box.periodic[axis];
+    cells_.ranks[axis] = domain.ranks[axis];
+    cells_.cuts[axis] = domain.cuts[axis].empty() ? nullptr : next_cuts;
+    next_cuts += domain.cuts[axis].size();
+  }
+  owners_.resize(exec, home_count);
+  int invalid = 0;
+  Kokkos::parallel_reduce("Sundog::OwnerSearch::find_owners",
+                          lightweight(Kokkos::RangePolicy<Exec>(exec, 0, home_count)),
+                          FindOwnersKernel{cells_, positions_, owners_.data()},
+                          Kokkos::Min<int>(invalid));
+  fence(exec, "Sundog::OwnerSearch (the host reads the check)");
+  SUNDOG_IMPL_REQUIRE(invalid >= home_count, plan, ": particle ", invalid, " at ",
+                      positions_.text_of(exec, invalid), " is not within ", int(most_periods),
+                      " periods of the box");
+}
+
+template <class Exec>
+int OwnerSearch<Exec>::select(const Exec& exec, int first, int end, bool leaving, int* rows) const {
+  return total_of_scan<int>(
+      "Sundog::OwnerSearch::select", exec, first, end,
+      SelectKernel{owners_.data(), int(owners_.size()), rank_, leaving, rows});
+}
+
+template <class Exec>
+std::vector<std::pair<int, Field>> OwnerSearch<Exec>::leavers_by_owner(const Exec& exec,
+                                                                       int rank_count) {
+  const int count = leaver_count_ = select(exec, 0, int(owners_.size()), true, nullptr);
+  if (count == 0) return {};
+  lists_.resize(exec, 2 * std::size_t(count));
+  int* rows = lists_.data();
+  int* spare = rows + count;
+  select(exec, 0, int(owners_.size()), true, rows);
+  for (int bit = 0; (rank_count - 1) >> bit != 0; ++bit, std::swap(rows, spare)) {
+    Kokkos::parallel_scan("Sundog::OwnerSearch::split", Kokkos::RangePolicy<Exec>(exec, 0, count),
+                          SplitKernel{owners_.data(), rows, spare, count, bit});
+  }
+  runs_.resize(exec, std::min(count, rank_count));
+  std::vector<OwnerRun> runs(
+      total_of_scan<int>("Sundog::OwnerSearch::find_runs", exec, 0, count,
+                         FindRunsKernel{owners_.data(), rows, runs_.data()}));
+  runs_.resize(exec, runs.size());
+  runs_.copy_to_host(exec, runs.data());
+
+  std::vector<std::pair<int, Field>> lists;
+  for (std::size_t r = 0; r < runs.size(); ++r) {
+    const int end = r + 1 < runs.size() ? runs[r + 1].first : count;
+    lists.emplace_back(runs[r].owner, list_of<Exec>(rows + runs[r].first, end - runs[r].first));
+  }
+  return lists;
+}
+
+template <class Exec>
+std::pair<Field, Field> OwnerSearch<Exec>::gaps_and_fillers(const Exec& exec, int new_home_count,
+                                                            int row_count) {
+  int* gaps = lists_.data();
+  int* fillers = gaps + leaver_count_;
+  const int count = select(exec, new_home_count, row_count, false, fillers);
+  if (count > 0) select(exec, 0, new_home_count, true, gaps);
+  return {list_of<Exec>(gaps, count), list_of<Exec>(fillers, count)};
+}
+
+template <class Exec>
+Field OwnerSearch<Exec>::put_into_box(const Exec& exec) {
+  Kokkos::parallel_for("Sundog::OwnerSearch::put_into_box",
+                       lightweight(Kokkos::RangePolicy<Exec>(exec, 0, owners_.size())),
+                       PutIntoBoxKernel{cells_, positions_, rank_, moves_.data()});
+  return Kokkos::View<ParticleMove*, Memory, Kokkos::MemoryUnmanaged>(moves_.data(), moves_.size());
+}
+
+#define SUNDOG_IMPL_INSTANTIATE(Exec) template class OwnerSearch<Exec>;
+SUNDOG_IMPL_FOR_ALL_SPACES(SUNDOG_IMPL_INSTANTIATE)
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <impl/Sundog_FieldChecks.hpp>
+#include <impl/Sundog_Inline.hpp>
+#include <impl/Sundog_KokkosCompat.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace Sundog::Impl {
+
+/// A caller's positions, in float or double.
+struct PositionTable {
+  void* data;
+  std::int64_t row_stride, column_stride;
+  bool is_wide;
+
+  /// `plan` is its name in messages.
+  template <class Exec>
+  static PositionTable of(const Field& positions, std::int64_t rows, Access access,
+                          const char* plan) {
+    const FieldShape& shape = positions.impl_shape();
+    const int along = shape.row_dimension;
+    const bool is_wide = shape.element == element_type_of<double>();
+    SUNDOG_IMPL_REQUIRE((is_wide || shape.element == element_type_of<float>()) && shape.rank == 2 &&
+                            (along == 0 || along == 1) && shape.extents[along] >= rows &&
+                            shape.extents[1 - along] >= 3,
+                        plan, ": the positions are ", describe(shape), ", but must be ", rows,
+                        " or more rows of 3 or more floats or doubles");
+    require_access<Exec>(positions, access, plan, ": positions");
+    return {positions.impl_data(), shape.strides[along], shape.strides[1 - along], is_wide};
+  }
+
+  template <class Real>
+  SUNDOG_IMPL_INLINE Real& at(int row, int column) const {
+    return static_cast<Real*>(data)[row * row_stride + column * column_stride];
+  }
+
+  SUNDOG_IMPL_INLINE double operator()(int row, int column) const {
+    return is_wide ? at<double>(row, column) : at<float>(row, column);
+  }
+
+  SUNDOG_IMPL_INLINE void set(int row, int column, double value) const {
+    is_wide ? void(at<double>(row, column) = value) : void(at<float>(row, column) = float(value));
+  }
+
+  /// Such as "(1, 2, 3)", for an error message.
+  template <class Exec>
+  std::string text_of(const Exec& exec, int row) const {
+    const auto value = [&](int column) {
+      return is_wide ? fetch(exec, &at<double>(row, column)) : fetch(exec, &at<float>(row, column));
+    };
+    return concatenate('(', value(0), ", ", value(1), ", ", value(2), ')');
+  }
+
+ private:
+  template <class Exec, class Real>
+  static double fetch(const Exec& exec, Real* on_device) {
+    Real value = 0;
+    Kokkos::deep_copy(
+        exec, Kokkos::View<Real*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(&value, 1),
+        Kokkos::View<Real*, typename Exec::memory_space, Kokkos::MemoryUnmanaged>(on_device, 1));
+    fence(exec, "Sundog::PositionTable (the host reads a position)");
+    return value;
+  }
+};
+
+}  // namespace Sundog::Impl

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <Sundog_BondedOptions.hpp>
+#include <Sundog_BondedResults.hpp>
+#include <Sundog_BondedTopology.hpp>
+#include <Sundog_Box.hpp>
+#include <Sundog_Error.hpp>
+#include <Sundog_Field.hpp>
+#include <Sundog_RankGroup.hpp>
+
+#include <Kokkos_Core.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+
+namespace Sundog {
+
+/// The atoms that a rank holds. The rows of its Views are the home atoms, and then the ghosts.
+struct DomainAtoms {
+  Field ids;  ///< (row) of 32- or 64-bit integers: the atom's place in the topology, from 0
+  std::int64_t home_count = 0, ghost_count = 0;
+
+  /// For an eighth shell: (row, xyz) of int, the cell of the row's owner less this rank's.
+  /// Without it the shell is taken to be full.
+  Field cell_offsets = {};
+};
+
+/// The fused path for one rank's part of a system. The plan holds the molecule types, and `bind`
+/// fits it to the rank's atoms on the device. Each interaction is computed on exactly one rank,
+/// which adds forces to ghosts too: send those to their owners. Sums are atomic, so their last bits
+/// vary. Calls on one plan must not overlap: use one instance, or order them with an Event.
+template <class Real, class Exec = Kokkos::DefaultExecutionSpace>
+class DomainBondedPlan {
+  static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
+                "Sundog::DomainBondedPlan: Real must be float or double");
+
+ public:
+  /// The topology is that of the whole system.
+  DomainBondedPlan(const Exec& exec, const BondedTopology& topology);
+  ~DomainBondedPlan();
+  DomainBondedPlan(DomainBondedPlan&&) noexcept;
+  DomainBondedPlan& operator=(DomainBondedPlan&&) noexcept;
+
+  /// Plans for another topology, keeping the memory, and needs a new `bind`. A bad one leaves the
+  /// plan as it was.
+  void rebuild(const Exec& exec, const BondedTopology& topology);
+
+  /// After each repartition. A ghost may repeat any atom, as periodic images do. It waits for
+  /// `exec`. An id out of range, or at home twice, throws and leaves the plan unbound.
+  void bind(const Exec& exec, const DomainAtoms& atoms);
+
+  /// Collective, after `bind`. Throws on all ranks unless every atom is at home on one of them and
+  /// every interaction is computed on one: LostInteractions if the halo is too narrow. It costs one
+  /// sum of four numbers. The home atoms' positions are read only to explain a failure.
+  void check_complete(const Exec& exec, const Field& positions, const Box& box,
+                      const RankGroup& ranks);
+
+  /// Those that this rank computes.
+  std::int64_t interaction_count() const;
+
+  /// As BondedPlan::add_forces, but there are no shift forces.
+  void add_forces(const Exec& exec, const Field& positions, const Box& box, const Field& forces,
+                  const BondedOptions& options = {});
+
+  /// The same in two halves. The first needs no ghost, so it can overlap their exchange. The second
+  /// does the rest, on the same Views.
+  void start_forces(const Exec& exec, const Field& positions, const Box& box, const Field& forces,
+                    const BondedOptions& options = {});
+  void finish_forces(const Exec& exec);
+
+  /// Waits for `exec`, and throws what a kernel has found since the last check.
+  void check(const Exec& exec);
+
+  /// Checks, and returns this rank's share of the sums of the last call that asked for any.
+  BondedResults results(const Exec& exec);
+
+ private:
+  struct Engine;
+  Engine& engine() const;
+
+  std::unique_ptr<Engine> engine_;
+};
+
+}  // namespace Sundog

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <Sundog_DomainBondedPlan.hpp>
+#include <impl/Sundog_Buffer.hpp>
+#include <impl/Sundog_DomainCensus.hpp>
+#include <impl/Sundog_PackKernels.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace Sundog::Impl {
+
+/// Builds the tiles of a rank's atoms on the device. The host reads only a few totals.
+template <class Exec>
+class DomainBinder {
+ public:
+  void assign(const Exec& exec, Fragments fragments);
+  void bind(const Exec& exec, const DomainAtoms& atoms, const TileSizes& sizes,
+            bool marks_contended);
+  void check_complete(const Exec& exec, const Field& positions, const Box& box,
+                      const RankGroup& ranks) const;
+
+  bool is_bound() const { return is_bound_; }
+  int row_count() const { return int(ids_.size()); }
+  std::int64_t interaction_count() const { return census_.interactions; }
+  const DomainTiles& tiles() const { return tiles_; }
+
+ private:
+  template <class T>
+  using DeviceBuffer = Buffer<T, typename Exec::memory_space>;
+
+  std::uint32_t index_rows(const Exec& exec, const DomainAtoms& atoms);
+  void choose_records(const Exec& exec);
+  TilePacking seat_fragments(const Exec& exec, const TileSizes& sizes);
+  void write_tiles(const Exec& exec, const TilePacking& packing, bool marks_contended);
+  BindStatus fetch_status(const Exec& exec) const;
+
+  Fragments fragments_;
+  FragmentTables tables_ = {};
+  RowTable rows_ = {};
+  DomainTiles tiles_ = {};
+  DomainCensus census_;
+  bool is_bound_ = false;
+
+  std::vector<DeviceBuffer<char>> table_bytes_;
+  DeviceBuffer<BindStatus> status_{"Sundog::DomainBondedPlan::status"};
+  DeviceBuffer<std::int64_t> ids_{"Sundog::DomainBondedPlan::ids"};
+  DeviceBuffer<std::uint8_t> zones_{"Sundog::DomainBondedPlan::zones"};
+  DeviceBuffer<int> entries_{"Sundog::DomainBondedPlan::entries"};
+  DeviceBuffer<int> firsts_{"Sundog::DomainBondedPlan::firsts"};
+  DeviceBuffer<FragmentCopy> copies_{"Sundog::DomainBondedPlan::copies"};
+  DeviceBuffer<FragmentChoice> choices_{"Sundog::DomainBondedPlan::choices"};
+  DeviceBuffer<FragmentSeat> seats_{"Sundog::DomainBondedPlan::seats"};
+  DeviceBuffer<int> batch_tiles_{"Sundog::DomainBondedPlan::batch_tiles"};
+  DeviceBuffer<int> keys_{"Sundog::DomainBondedPlan::keys"};
+  DeviceBuffer<std::uint16_t> places_{"Sundog::DomainBondedPlan::places"};
+  DeviceBuffer<TileCounts> counts_{"Sundog::DomainBondedPlan::counts"};
+  DeviceBuffer<int> atoms_{"Sundog::DomainBondedPlan::atoms"};
+  DeviceBuffer<std::uint16_t> slot_ends_{"Sundog::DomainBondedPlan::slot_ends"};
+  DeviceBuffer<bool> is_contended_{"Sundog::DomainBondedPlan::is_contended"};
+  DeviceBuffer<Shorts<Node::atoms>> node_atoms_{"Sundog::DomainBondedPlan::node_atoms"};
+  DeviceBuffer<Shorts<Node::atoms>> node_slots_{"Sundog::DomainBondedPlan::node_slots"};
+  DeviceBuffer<NodeTag> node_tags_{"Sundog::DomainBondedPlan::node_tags"};
+  DeviceBuffer<LooseRecord> loose_{"Sundog::DomainBondedPlan::loose"};
+};
+
+}  // namespace Sundog::Impl
