@@ -66,8 +66,4 @@ if(SUNDOG_BUILD_CP2K)
     "SUNDOG_CP2K=$<TARGET_FILE:sundog_cp2k>;CP2K_MOCK=$<TARGET_FILE:sundog_test_cp2k_mock>")
 endif()
 
-add_test(NAME package COMMAND "${CMAKE_COMMAND}"
-  "-DSUNDOG_BUILD=${PROJECT_BINARY_DIR}" "-DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/package"
-  "-DGENERATOR=${CMAKE_GENERATOR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${CMAKE_CXX_FLAGS}"
-  "-DKokkos_DIR=${Kokkos_DIR}" "-DKokkosKernels_DIR=${KokkosKernels_DIR}"
-  -P "${CMAKE_CURRENT_SOURCE_DIR}/package/install_and_use.cmake")
+include(package/PackageTests.cmake)

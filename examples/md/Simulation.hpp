@@ -196,7 +196,8 @@ class Simulation {
     return domain;
   }
 
-  Kokkos::RangePolicy<Exec> home_atoms() const { return {exec_, 0, int(home_count_)}; }
+  using Range = Kokkos::RangePolicy<Exec>;
+  Range home_atoms() const { return Range(exec_, 0, home_count_); }
 
   void make_room(std::int64_t rows) {
     if (rows <= std::int64_t(ids_.size())) return;
