@@ -1,24 +1,23 @@
 # Finds what Sundog links to, for its own build and for the installed package alike.
-# A target that the application already has is used as it is.
+# A target that the application already has is used as it is. Arguments go to find_package.
 
 macro(sundog_find_kokkos)
   if(NOT TARGET Kokkos::kokkos)
     # No version here: Debian's version file accepts its own major number only.
-    find_package(Kokkos REQUIRED)
-    if(Kokkos_VERSION VERSION_LESS 3.4)
-      message(FATAL_ERROR "Sundog needs Kokkos 3.4.01 or later, but found ${Kokkos_VERSION}")
-    endif()
-    if(TARGET trilinos_kokkoscore) # Debian's target names an include folder that does not exist
-      set_target_properties(Kokkos::kokkos PROPERTIES
-        INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}")
-    endif()
+    find_package(Kokkos ${ARGN})
+  endif()
+  # Debian's target names an include folder that does not exist.
+  if(TARGET trilinos_kokkoscore AND Kokkos_INCLUDE_DIRS)
+    set_target_properties(Kokkos::kokkos PROPERTIES
+      INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}")
   endif()
 endmacro()
 
-# sundog_find_kokkos_kernels(QUIET|REQUIRED). Sundog uses nothing but its headers, so an installed
-# Sundog does not need it.
+# Sundog uses nothing but its headers, so an installed Sundog does not need it.
 macro(sundog_find_kokkos_kernels)
-  if(NOT TARGET Kokkos::kokkoskernels AND NOT KokkosKernels_FOUND)
+  # An installed Kokkos Kernels would bring a second Kokkos to an application that builds its own.
+  get_target_property(sundog_kokkos_is_installed Kokkos::kokkos IMPORTED)
+  if(sundog_kokkos_is_installed AND NOT TARGET Kokkos::kokkoskernels AND NOT KokkosKernels_FOUND)
     find_package(KokkosKernels ${ARGN})
   endif()
   set(sundog_has_kokkos_kernels OFF)
@@ -27,9 +26,9 @@ macro(sundog_find_kokkos_kernels)
   endif()
 endmacro()
 
-macro(sundog_find_mpi)
+function(sundog_find_mpi)
   if(NOT TARGET MPI::MPI_CXX)
     set(MPI_CXX_SKIP_MPICXX ON)
-    find_package(MPI 3.0 REQUIRED COMPONENTS CXX)
+    find_package(MPI 3.0 ${ARGN} COMPONENTS CXX)
   endif()
-endmacro()
+endfunction()

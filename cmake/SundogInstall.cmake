@@ -1,9 +1,15 @@
 include(CMakePackageConfigHelpers)
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Sundog")
-configure_package_config_file(cmake/SundogConfig.cmake.in SundogConfig.cmake
-  INSTALL_DESTINATION "${package_dir}")
-write_basic_package_version_file(SundogConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+set(sundog_components "")
+foreach(component core comm bonded grid physics)
+  if(TARGET sundog_${component})
+    list(APPEND sundog_components ${component})
+  endif()
+endforeach()
+configure_file(cmake/SundogConfig.cmake.in SundogConfig.cmake @ONLY)
+# Before 1.0, a minor release may change the interface.
+write_basic_package_version_file(SundogConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 
 install(EXPORT SundogTargets NAMESPACE Sundog:: DESTINATION "${package_dir}")
 install(FILES cmake/SundogDependencies.cmake

@@ -2,10 +2,17 @@
 
 function(sundog_set_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_17)
-  target_compile_options(${target} PRIVATE -Wall -Wextra
-    $<$<CONFIG:>:-O3> # inside an application that has chosen no build type
-    -fno-fast-math) # the kernels round by adding and subtracting a large number
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  if(Sundog_IS_TOP_LEVEL)
+    target_compile_options(${target} PRIVATE -Wall -Wextra)
+  else() # an application's flags must not slow Sundog down, unless it is being debugged
+    target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  endif()
+  # The kernels round by adding and subtracting a large number.
+  target_compile_options(${target} PRIVATE -fno-fast-math)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+  if(BUILD_SHARED_LIBS) # the headers mark nothing for export
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET default)
+  endif()
 endfunction()
 
 # sundog_add_library(NAME SOURCE...) makes Sundog::NAME from the current folder.
