@@ -1,21 +1,27 @@
-find_package(benchmark REQUIRED)
+find_package(benchmark 1.7 REQUIRED)
 
-function(sundog_add_benchmark name source)
-  set(target sundog_bench_${name})
-  add_executable(${target} ${source})
-  sundog_set_compile_options(${target})
-  target_include_directories(${target} PRIVATE .)
-  target_compile_definitions(${target} PRIVATE
-    SUNDOG_INPUTS="${PROJECT_SOURCE_DIR}/examples/inputs")
-  target_link_libraries(${target} PRIVATE sundog_support benchmark::benchmark)
-  if(SUNDOG_BUILD_TESTS) # a benchmark checks its results before it times them
-    add_test(NAME bench.${name} COMMAND ${target} --benchmark_min_time=0.001 ${ARGN})
-  endif()
-endfunction()
+sundog_add_host_objects(sundog_bench_host inputs/Alkanes.cpp inputs/Water.cpp machine/HostFma.cpp)
+sundog_vectorise(machine/HostFma.cpp)
+target_include_directories(sundog_bench_host PRIVATE ../tools ../physics/bonded ../physics/grid)
 
-sundog_add_benchmark(pack core/PackBenchmark.cpp --benchmark_filter=/edge:32/)
-sundog_add_benchmark(bonded physics/BondedBenchmark.cpp --benchmark_filter=/atoms:24300/)
-sundog_add_benchmark(grid physics/GridBenchmark.cpp --benchmark_filter=/cells:2/)
+add_executable(sundog_bench main.cpp Suite.cpp $<TARGET_OBJECTS:sundog_bench_host>
+  core/PackBenchmark.cpp
+  machine/Ceilings.cpp
+  physics/BondedBenchmark.cpp
+  physics/GridBenchmark.cpp)
 if(SUNDOG_ENABLE_MPI)
-  sundog_add_benchmark(halo comm/HaloBenchmark.cpp "--benchmark_filter=/(edge:16|count:12000)/")
+  target_sources(sundog_bench PRIVATE comm/HaloBenchmark.cpp dynamics/DynamicsBenchmark.cpp)
+endif()
+sundog_set_compile_options(sundog_bench)
+target_include_directories(sundog_bench PRIVATE . ../examples)
+target_link_libraries(sundog_bench PRIVATE sundog_support benchmark::benchmark)
+install(TARGETS sundog_bench)
+
+if(SUNDOG_BUILD_TESTS) # a benchmark checks its results before it times them
+  set(smallest "bytes:131072|fma|launch|edge:(16|32)/|mesh/edge:64|:12000|atoms:2....[^0-9]|molecules:2/|weak")
+  set(options --benchmark_min_time=0.001 "--benchmark_filter=${smallest}")
+  add_test(NAME bench.smallest COMMAND sundog_bench ${options})
+  if(SUNDOG_ENABLE_MPI)
+    sundog_add_mpi_test(bench.smallest_on_ranks 2 sundog_bench ${options})
+  endif()
 endif()

@@ -43,6 +43,7 @@ class ParticleMigration {
 
   /// Collective. Moves the rows of these fields in place; the positions are one of them. Further
   /// calls move other fields alike. Rows from the end fill the gaps, and the others keep theirs.
+  /// It waits until the arrivals are here.
   void move(const Exec& exec, Fields fields);
 
   /// Of every home particle after the move. Valid until the next `assign`.

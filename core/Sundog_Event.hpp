@@ -7,7 +7,7 @@ namespace Sundog {
 /// A point in the work queued on an execution space instance, which other instances or the host
 /// can wait for. One that was never recorded counts as reached. CUDA, HIP and SYCL order instances
 /// without stopping the host.
-template <class Exec>
+template <class Exec = Kokkos::DefaultExecutionSpace>
 class Event {
  public:
   /// Marks all that has been queued on `exec` so far.

@@ -13,6 +13,17 @@ function(sundog_add_test_program name)
   target_link_libraries(sundog_test_${name} PRIVATE sundog_test_support)
 endfunction()
 
+# sundog_add_python_test(NAME FOLDER/MODULE [VARIABLE=VALUE...])
+function(sundog_add_python_test name path)
+  cmake_path(GET path PARENT_PATH folder)
+  cmake_path(GET path FILENAME module)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
+  set(launcher "$<$<BOOL:${SUNDOG_ENABLE_MPI}>:${MPIEXEC_EXECUTABLE}>")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "MPIEXEC=${launcher};${sundog_mpi_test_environment};${ARGN}")
+endfunction()
+
 sundog_add_test_program(core
   core/BoxTest.cpp core/CopyTest.cpp core/PackerTest.cpp core/QueueTest.cpp core/TextTest.cpp)
 sundog_add_test_program(bonded
@@ -20,6 +31,7 @@ sundog_add_test_program(bonded
   physics/bonded/BondedPlanTest.cpp
   physics/bonded/BondedReferenceTest.cpp
   physics/bonded/DirectBondedPlanTest.cpp
+  physics/bonded/DomainBondedPlanTest.cpp
   physics/bonded/GromacsFilesTest.cpp)
 sundog_add_test_program(grid
   physics/grid/GridFilesTest.cpp
@@ -37,33 +49,42 @@ if(SUNDOG_ENABLE_MPI)
     comm/LinkHaloTest.cpp
     comm/MeshHaloTest.cpp
     comm/ParticleHaloTest.cpp
+    comm/ParticleMigrationTest.cpp
     comm/SetUpCostTest.cpp
     comm/TransportTest.cpp)
   foreach(ranks 1 2 3 4 6 8)
     sundog_add_mpi_test(comm.ranks${ranks} ${ranks} sundog_test_comm --mpi)
   endforeach()
+
+  sundog_add_test_program(dynamics dynamics/DynamicsTest.cpp)
+  target_include_directories(sundog_test_dynamics PRIVATE ../examples)
+  foreach(ranks 1 3 4)
+    sundog_add_mpi_test(dynamics.ranks${ranks} ${ranks} sundog_test_dynamics --mpi)
+  endforeach()
+  sundog_add_python_test(example.md tools/test_md "SUNDOG=$<TARGET_FILE:example_md>"
+    OMP_NUM_THREADS=1)
 endif()
 
 if(SUNDOG_BUILD_TOOLS)
   set(command_tests bonded grid reference_data)
   if(SUNDOG_ENABLE_MPI)
-    list(APPEND command_tests halo)
+    list(APPEND command_tests bonded_on_ranks halo)
   endif()
   foreach(name IN LISTS command_tests)
-    add_test(NAME command.${name} COMMAND Python3::Interpreter -B -m unittest -v test_${name}
-      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/tools")
-    set_tests_properties(command.${name} PROPERTIES ENVIRONMENT
-      "SUNDOG=$<TARGET_FILE:sundog>;MPIEXEC=${MPIEXEC_EXECUTABLE};${sundog_mpi_test_environment}")
+    sundog_add_python_test(command.${name} tools/test_${name} "SUNDOG=$<TARGET_FILE:sundog>")
   endforeach()
   set_tests_properties(command.reference_data PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")
 endif()
 
 if(SUNDOG_BUILD_CP2K)
   add_library(sundog_test_cp2k_mock SHARED tools/Cp2kMock.cpp)
-  add_test(NAME cp2k COMMAND Python3::Interpreter -B -m unittest -v test_cp2k
-    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/tools")
-  set_tests_properties(cp2k PROPERTIES ENVIRONMENT
-    "SUNDOG_CP2K=$<TARGET_FILE:sundog_cp2k>;CP2K_MOCK=$<TARGET_FILE:sundog_test_cp2k_mock>")
+  sundog_add_python_test(cp2k tools/test_cp2k
+    "SUNDOG_CP2K=$<TARGET_FILE:sundog_cp2k>" "CP2K_MOCK=$<TARGET_FILE:sundog_test_cp2k_mock>")
 endif()
 
+if(SUNDOG_BUILD_BENCHMARKS)
+  sundog_add_python_test(bench.report bench/test_report "SUNDOG_BENCH=$<TARGET_FILE:sundog_bench>")
+endif()
+
+sundog_add_python_test(docs docs/test_docs)
 include(package/PackageTests.cmake)

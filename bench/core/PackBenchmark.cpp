@@ -1,6 +1,6 @@
-// sundog_bench_pack: the 18 faces and edges of a D3Q19 block of doubles, to and from one buffer.
+// The 18 faces and edges of a D3Q19 block of doubles, to and from one buffer.
 
-#include <BenchmarkMain.hpp>
+#include <Suite.hpp>
 #include <Sundog_BlockField.hpp>
 #include <Sundog_Packer.hpp>
 #include <impl/Sundog_Require.hpp>
@@ -63,7 +63,7 @@ void pack_by_memcpy(const Exec& exec, double* field, int side,
 }
 #endif
 
-void time_move(benchmark::State& state, int edge, Move move) {
+void time_move(Suite& suite, benchmark::State& state, int edge, Move move) {
   const Exec exec;
   const Kokkos::View<double****, Kokkos::LayoutRight> u("u", 19, edge + 2, edge + 2, edge + 2);
   const BlockField block(u, fzyx, 1);
@@ -89,17 +89,19 @@ void time_move(benchmark::State& state, int edge, Move move) {
       pack_by_memcpy(exec, u.data(), edge + 2, regions, buffer.data());
 #endif
   };
-  run();
-  while (state.KeepRunning()) state.SetIterationTime(Tools::seconds_of(exec, run));
-  state.SetBytesProcessed(state.iterations() * 2 * packer.size());
+  // Each value of the two x faces lies in a sector of its own, of 32 bytes.
+  const double unused_bytes = move == Move::plain_copy ? 0 : 2.0 * 19 * edge * edge * 24;
+  suite.measure(state, {2.0 * double(packer.size()) + unused_bytes},
+                [&] { return Tools::seconds_of(exec, run); });
 }
 
-void add_benchmarks(const Arguments& arguments) {
-  SUNDOG_IMPL_REQUIRE(arguments.empty(), "usage: sundog_bench_pack [--benchmark_...]");
-  for (const int edge : {32, 128}) {
+}  // namespace
+
+void add_pack_benchmarks(Suite& suite) {
+  for (const int edge : {32, 64, 128}) {
     const auto add = [&](const char* name, Move move) {
-      add_benchmark(Impl::concatenate("d3q19/edge:", edge, '/', name),
-                    [=](benchmark::State& state) { time_move(state, edge, move); });
+      Suite::add(Impl::concatenate("pack/d3q19/edge:", edge, '/', name),
+                 [=, &suite](benchmark::State& state) { time_move(suite, state, edge, move); });
     };
     add("pack", Move::pack);
     add("unpack", Move::unpack);
@@ -110,10 +112,4 @@ void add_benchmarks(const Arguments& arguments) {
   }
 }
 
-}  // namespace
 }  // namespace Sundog::Bench
-
-int main(int argc, char** argv) {
-  return Sundog::Bench::run_benchmarks(argc, argv, Sundog::Tools::Runtime::Mpi::without,
-                                       Sundog::Bench::add_benchmarks);
-}

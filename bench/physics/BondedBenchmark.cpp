@@ -1,110 +1,62 @@
-// sundog_bench_bonded [--scramble] [TOP GRO]: a system, replicated to about 25,000, 100,000 and a
-// million atoms, on both paths. --scramble then puts all atoms and interactions in random order.
-
-#include <BenchmarkMain.hpp>
+#include <Suite.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <support/BondedCheck.hpp>
 #include <support/BondedRunner.hpp>
 
-#include <array>
-#include <cmath>
-#include <memory>
-#include <set>
 #include <utility>
 
 namespace Sundog::Bench {
 namespace {
 
-using Tools::BondedPath;
-using Tools::BondedSystem;
-using Tools::Precision;
+template <class Runner>
+struct Checked {
+  Tools::BondedSystem system;
+  Runner runner{system};
 
-/// The most even copies along x, y and z that come near to this many atoms.
-std::array<int, 3> copies_for(const BondedSystem& system, double atoms) {
-  double wanted = atoms / double(system.positions.size());
-  std::array<int, 3> copies = {};
-  for (int axis = 0; axis < 3; ++axis) {
-    copies[axis] = std::max(1, int(std::lround(std::pow(wanted, 1.0 / (3 - axis)))));
-    wanted /= copies[axis];
+  Checked(Tools::BondedSystem made, Tools::Precision precision) : system(std::move(made)) {
+    SUNDOG_IMPL_REQUIRE(Tools::check_against_reference(system, precision, runner.evaluate()).passed,
+                        "the bonded forces differ from the plain reference");
   }
-  return copies;
-}
-
-enum class Step { forces, energies_and_virial, plan };
-
-/// One size. It is made when it is first timed, and each way of running it is checked once, since
-/// the reference takes seconds at a million atoms.
-class Case {
- public:
-  Case(std::shared_ptr<const BondedSystem> original, const std::array<int, 3>& copies,
-       bool scramble)
-      : original_(std::move(original)), copies_(copies), scramble_(scramble) {}
-
-  void time(benchmark::State& state, Precision precision, BondedPath path, Step step) {
-    if (system_.positions.empty()) {
-      system_ = Tools::replicate(*original_, copies_);
-      if (scramble_) system_ = Tools::scrambled(system_, 1);
-    }
-    Tools::with_bonded_runner(system_, precision, path, [&](auto runner) {
-      if (checked_.emplace(precision, path).second) {
-        SUNDOG_IMPL_REQUIRE(
-            Tools::check_against_reference(system_, precision, runner.evaluate()).passed,
-            "the results differ from the plain reference");
-      }
-      const DirectBondedOptions options = {{step == Step::energies_and_virial}};
-      const int calls = step == Step::plan ? 1 : 10;
-      runner.time_forces(options);
-      while (state.KeepRunningBatch(calls))
-        state.SetIterationTime(step == Step::plan ? runner.time_rebuild()
-                                                  : calls * runner.time_forces(options, calls));
-    });
-    state.SetItemsProcessed(state.iterations() * system_.topology.interaction_count());
-  }
-
- private:
-  std::shared_ptr<const BondedSystem> original_;
-  std::array<int, 3> copies_;
-  bool scramble_;
-  BondedSystem system_;
-  std::set<std::pair<Precision, BondedPath>> checked_;
 };
 
-void add_size(const std::shared_ptr<const BondedSystem>& system, double wanted, bool scramble) {
-  const std::array<int, 3> copies = copies_for(*system, wanted);
-  const std::size_t atoms = system->positions.size() * copies[0] * copies[1] * copies[2];
-  const auto shared = std::make_shared<Case>(system, copies, scramble);
-  for (const Precision precision : {Precision::float32, Precision::float64}) {
-    const auto add = [&](const char* name, BondedPath path, Step step) {
-      add_benchmark(
-          Impl::concatenate("bonded/", precision == Precision::float32 ? "float" : "double",
-                            "/atoms:", atoms, '/', name),
-          [=](benchmark::State& state) { shared->time(state, precision, path, step); });
-    };
-    add("fused/forces", BondedPath::fused, Step::forces);
-    add("fused/energies_and_virial", BondedPath::fused, Step::energies_and_virial);
-    add("fused/plan", BondedPath::fused, Step::plan);
-    add("direct/forces", BondedPath::direct, Step::forces);
-    add("direct/energies_and_virial", BondedPath::direct, Step::energies_and_virial);
-  }
-}
-
-void add_benchmarks(const Arguments& arguments) {
-  const bool scramble = !arguments.empty() && arguments[0] == "--scramble";
-  const Arguments files(arguments.begin() + (scramble ? 1 : 0), arguments.end());
-  SUNDOG_IMPL_REQUIRE(files.empty() || files.size() == 2,
-                      "usage: sundog_bench_bonded [--scramble] [TOP GRO] [--benchmark_...]");
-  const auto system = std::make_shared<const BondedSystem>(
-      files.empty() ? Tools::read_system(SUNDOG_INPUTS "/peptide/topol.top",
-                                         SUNDOG_INPUTS "/peptide/conf.gro")
-                    : Tools::read_system(files[0], files[1], {}, files[1]));
-  SUNDOG_IMPL_REQUIRE(!system->positions.empty(), "the system has no atoms");
-  for (const double wanted : {25e3, 100e3, 1e6}) add_size(system, wanted, scramble);
+template <class Real, class Runner>
+void add_path(Suite& suite, double wanted, const std::string& path) {
+  constexpr bool is_float = sizeof(Real) == 4;
+  const std::int64_t atoms = suite.inputs.atom_count_near(wanted);
+  const auto name_of = [&](const char* what) {
+    return Impl::concatenate("bonded/", suite.inputs.molecules_name,
+                             is_float ? "/float/" : "/double/", what, "/atoms:", atoms, '/', path);
+  };
+  const auto add = [&](const char* what, int calls, std::function<double(Runner&)> time) {
+    Suite::add(name_of(what), [=, &suite, key = name_of("")](benchmark::State& state) {
+      auto& checked = suite.kept(key, [&] {
+        return std::make_shared<Checked<Runner>>(
+            suite.inputs.system_near(wanted),
+            is_float ? Tools::Precision::float32 : Tools::Precision::float64);
+      });
+      const Work work = {9.0 * sizeof(Real) * double(atoms)};  // x is read, f read and written
+      suite.measure(
+          state, work, [&] { return time(checked.runner); }, calls);
+      state.SetItemsProcessed(state.iterations() * checked.system.topology.interaction_count());
+    });
+  };
+  add("forces", 10, [](Runner& runner) { return runner.time_forces({}, 10); });
+  add("energies_and_virial", 10, [](Runner& runner) { return runner.time_forces({{true}}, 10); });
+  if (path == "fused") add("plan", 1, [](Runner& runner) { return runner.time_rebuild(); });
 }
 
 }  // namespace
-}  // namespace Sundog::Bench
 
-int main(int argc, char** argv) {
-  return Sundog::Bench::run_benchmarks(argc, argv, Sundog::Tools::Runtime::Mpi::without,
-                                       Sundog::Bench::add_benchmarks);
+void add_bonded_benchmarks(Suite& suite) {
+  std::int64_t last_count = 0;
+  for (const double wanted : {25e3, 100e3, 1e6}) {
+    const std::int64_t count = suite.inputs.atom_count_near(wanted);
+    if (std::exchange(last_count, count) == count) continue;
+    add_path<float, Tools::BondedRunner<float>>(suite, wanted, "fused");
+    add_path<float, Tools::DirectRunner<float>>(suite, wanted, "direct");
+    add_path<double, Tools::BondedRunner<double>>(suite, wanted, "fused");
+    add_path<double, Tools::DirectRunner<double>>(suite, wanted, "direct");
+  }
 }
+
+}  // namespace Sundog::Bench

@@ -1,95 +1,121 @@
-// sundog_bench_grid [FILE...]: the task lists of these files, or supercells of the two that ship.
-
-#include <BenchmarkMain.hpp>
+#include <Suite.hpp>
+#include <impl/Sundog_Inline.hpp>
 #include <impl/Sundog_Require.hpp>
+#include <inputs/Water.hpp>
 #include <support/GridCheck.hpp>
 #include <support/GridRunner.hpp>
 #include <support/Measure.hpp>
 
+#include <cmath>
 #include <filesystem>
-#include <memory>
 #include <utility>
 
 namespace Sundog::Bench {
 namespace {
 
-/// Doubles the cell along one axis, with a shifted copy of every atom, block and task.
-void double_cell(GridRecording& file, int axis) {
-  GridTaskList& list = file.list;
-  const GridTaskList cell = list;
-  for (Vector3 position : cell.positions) {
-    const GridLevel& level = cell.levels[0];
-    for (int c = 0; c < 3; ++c) position[c] += level.global_points[axis] * level.steps[axis][c];
-    list.positions.push_back(position);
-  }
-  list.atom_kinds.insert(list.atom_kinds.end(), cell.atom_kinds.begin(), cell.atom_kinds.end());
-  for (const std::int64_t offset : cell.block_offsets)
-    list.block_offsets.push_back(offset + file.matrix_size);
-  for (GridTask task : cell.tasks) {
-    task.atom_a += int(cell.positions.size());
-    task.atom_b += int(cell.positions.size());
-    task.block += int(cell.block_offsets.size());
-    list.tasks.push_back(task);
-  }
-  for (GridLevel& level : list.levels) level.local_points[axis] = level.global_points[axis] *= 2;
-  file.matrix_size *= 2;
+struct Kind {
+  const char* name;
+  int added_degree;  // of the polynomials, by the derivatives
+  GridCall call;
+};
+
+std::vector<Kind> kinds_of_call() {
+  const auto integrate = [](bool tau, bool forces, bool virial) {
+    return GridCall{true, 100, tau, forces, virial, {}, {}, {}, {}, {}};
+  };
+  GridCall tau;
+  tau.func = 200;
+  return {{"collocate", 0, {}},
+          {"collocate_tau", 2, tau},
+          {"integrate", 0, integrate(false, false, false)},
+          {"integrate_tau", 2, integrate(true, false, false)},
+          {"forces", 1, integrate(false, true, false)},
+          {"forces_and_virial", 2, integrate(false, true, true)}};
 }
 
-void check_call(const GridRecording& file, const GridCall& call) {
-  for (const Tools::GridError& error : Tools::errors_on_sample(file, call)) {
-    SUNDOG_IMPL_REQUIRE(error.passed(), error.output, " differs from the plain reference by ",
-                        error.elementwise);
+double volume_of(const Matrix3& m) {
+  double volume = 0;
+  for (int i = 0; i < 3; ++i) {
+    const int j = (i + 1) % 3;
+    const int k = (i + 2) % 3;
+    volume += m[0][i] * (m[1][j] * m[2][k] - m[1][k] * m[2][j]);
   }
+  return std::abs(volume);
 }
 
-/// Google Benchmark calls this several times, and the reference is slow.
-void time_call(benchmark::State& state, const GridRecording& file, const GridCall& kind,
-               bool& checked) {
-  const GridCall call = Tools::with_inputs(file, kind);
-  if (!std::exchange(checked, true)) check_call(file, call);
-  Tools::GridRunner<> runner(file.list, file.matrix_size);
-  runner.run(call);
-  while (state.KeepRunning()) state.SetIterationTime(runner.time_again(call));
-  state.SetItemsProcessed(state.iterations() * std::int64_t(file.list.tasks.size()));
+/// Every point of a sphere needs a multiply-add for each power along its row, at the least.
+Work work_of(const GridRecording& file, int added_degree) {
+  const GridTaskList& list = file.list;
+  Work work = {8.0 * double(file.matrix_size)};
+  for (const GridLevel& level : list.levels) work.bytes += 8.0 * double(level.local_size());
+  for (const GridTask& task : list.tasks) {
+    const int degree = list.basis_of(task.atom_a).sets[task.set_a].l_max +
+                       list.basis_of(task.atom_b).sets[task.set_b].l_max + added_degree;
+    const double sphere = 4 * Impl::pi / 3 * std::pow(task.radius, 3);
+    work.flops += 2 * (degree + 1) * sphere / volume_of(list.levels[task.level].steps);
+  }
+  return work;
 }
 
-void add_list(const std::string& name, const GridRecording& recording) {
-  const auto file = std::make_shared<const GridRecording>(
-      GridRecording{recording.list, recording.matrix_size, {}});
-  for (int choice = 0; choice < 8; ++choice) {
-    const int rank = choice % 4;
-    const bool tau = choice >= 4;
-    const GridCall kind{rank > 0, tau ? 200 : 100, tau, rank > 1, rank > 2, {}, {}, {}, {}, {}};
-    add_benchmark("grid/" + name + '/' + kind.name(),
-                  [=, checked = false](benchmark::State& state) mutable {
-                    time_call(state, *file, kind, checked);
-                  });
+struct Planned {
+  GridRecording file;
+  Tools::GridRunner<> runner{file.list, file.matrix_size};
+  std::string checked_kind = {};
+  GridCall call = {};
+
+  explicit Planned(GridRecording made) : file(std::move(made)) {}
+
+  void check_and_upload(const Kind& kind) {
+    if (std::exchange(checked_kind, kind.name) == kind.name) return;
+    call = Tools::with_inputs(file, kind.call);
+    for (const Tools::GridError& error : Tools::errors_on_sample(file, call)) {
+      SUNDOG_IMPL_REQUIRE(error.passed(), error.output, " differs from the plain reference by ",
+                          error.elementwise);
+    }
+    runner.run(call);
   }
-  add_benchmark("grid/" + name + "/plan", [=](benchmark::State& state) {
-    Tools::GridRunner<> runner(file->list, file->matrix_size);
-    while (state.KeepRunning()) state.SetIterationTime(runner.time_rebuild(file->list));
+};
+
+void add_list(Suite& suite, const std::string& system, const std::string& size,
+              const std::function<GridRecording()>& make) {
+  const auto planned = [=, &suite]() -> Planned& {
+    return suite.kept("grid/" + system + size, [&] { return std::make_shared<Planned>(make()); });
+  };
+  const auto name_of = [&](const char* what) {
+    return "grid/" + system + '/' + what + size + "/sundog";
+  };
+  for (const Kind& kind : kinds_of_call()) {
+    Suite::add(name_of(kind.name), [=, &suite](benchmark::State& state) {
+      Planned& list = planned();
+      list.check_and_upload(kind);
+      suite.measure(state, work_of(list.file, kind.added_degree),
+                    [&] { return list.runner.time_again(list.call); });
+      state.SetItemsProcessed(state.iterations() * std::int64_t(list.file.list.tasks.size()));
+    });
+  }
+  Suite::add(name_of("plan"), [=, &suite](benchmark::State& state) {
+    Planned& list = planned();
+    suite.measure(state, {double(sizeof(GridTask) * list.file.list.tasks.size())},
+                  [&] { return list.runner.time_rebuild(list.file.list); });
   });
 }
 
-void add_benchmarks(const Arguments& arguments) {
-  for (const std::string& path : arguments)
-    add_list(std::filesystem::path(path).stem(), read_grid_file(path));
-  if (!arguments.empty()) return;
-  for (const char* shape : {"orthorhombic", "triclinic"}) {
-    GridRecording file =
-        read_grid_file(Impl::concatenate(SUNDOG_INPUTS "/methanol/", shape, ".gridwl"));
-    for (int doubling = 1; doubling <= 6; ++doubling) {
-      double_cell(file, doubling % 3);
-      if (doubling == 1 || doubling % 3 == 0)
-        add_list(Impl::concatenate(shape, "/cells:", 1 << doubling), file);
+}  // namespace
+
+void add_grid_benchmarks(Suite& suite) {
+  for (const std::string& path : suite.inputs.grid_files) {
+    auto file = std::make_shared<GridRecording>(read_grid_file(path));
+    file->calls.clear();
+    add_list(suite, std::filesystem::path(path).stem(), "", [=] { return *file; });
+  }
+  if (!suite.inputs.grid_files.empty()) return;
+  for (const bool triclinic : {false, true}) {
+    for (int molecules = 2; molecules <= (triclinic ? 32 : 512); molecules *= 4) {
+      add_list(suite, triclinic ? "water-triclinic" : "water",
+               Impl::concatenate("/molecules:", molecules),
+               [=] { return water(molecules, triclinic); });
     }
   }
 }
 
-}  // namespace
 }  // namespace Sundog::Bench
-
-int main(int argc, char** argv) {
-  return Sundog::Bench::run_benchmarks(argc, argv, Sundog::Tools::Runtime::Mpi::without,
-                                       Sundog::Bench::add_benchmarks);
-}

@@ -52,7 +52,7 @@ class DomainBondedPlan {
 
   /// Collective, after `bind`. Throws on all ranks unless every atom is at home on one of them and
   /// every interaction is computed on one: LostInteractions if the halo is too narrow. It costs one
-  /// sum of four numbers. The home atoms' positions are read only to explain a failure.
+  /// sum of five numbers. The home atoms' positions are read only to explain a failure.
   void check_complete(const Exec& exec, const Field& positions, const Box& box,
                       const RankGroup& ranks);
 

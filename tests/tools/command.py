@@ -11,6 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 TOLERANCES = {"double": 1e-6, "float": 3e-4}
+PATHS = ("fused", "direct")
 
 
 def rms_error(got, expected):
@@ -50,7 +51,7 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(done.stdout, "")
         self.assertIn(cause, done.stderr)
 
-    def assert_matches_gromacs(self, top, gro, reference, forces, *options):
+    def assert_matches_gromacs(self, top, gro, reference, forces, *options, ranks=None):
         lines = [line.split() for line in reference.read_text().splitlines()]
         terms = {w[1]: (int(w[2]), float(w[3])) for w in lines if w[0] == "term"}
         virial = [[float(word) for word in w[1:]] for w in lines if w[0] == "virial"]
@@ -58,10 +59,16 @@ class CommandTest(unittest.TestCase):
         written = self.scratch / "written.txt"
         slopes = [float(w[1]) for w in lines if w[0] == "dvdl"]
         lambdas = [f"--lambda={w[1]}" for w in lines if w[0] == "lambda"]
-        for precision, path in itertools.product(TOLERANCES, ("fused", "direct")):
+        ways = [("double", "fused")] if ranks else itertools.product(TOLERANCES, PATHS)
+        for precision, path in ways:
             tolerance = TOLERANCES[precision]
             choices = ["--precision", precision, "--path", path, "--repeat", 1, *lambdas]
-            report = self.report("bonded", top, gro, *choices, "--forces", written, *options)
+            choices += ["--forces", written, *options]
+            report = self.report("bonded", top, gro, *choices, ranks=ranks)
+            self.assertEqual(len(report["ranks"]), ranks or 1)
+            totals = {key: sum(rank[key] for rank in report["ranks"]) for key in report["ranks"][0]}
+            self.assertEqual(totals["home_atoms"], len(rows_in(forces)))
+            self.assertEqual(totals["interactions"], sum(count for count, _ in terms.values()))
             for dvdl in slopes:
                 self.assertLess(abs(report["dvdl"] - dvdl), tolerance * abs(dvdl))
             self.assertEqual(report["terms"].keys(), terms.keys())
@@ -72,3 +79,4 @@ class CommandTest(unittest.TestCase):
             self.assertLess(rms_error(report["virial"], virial), tolerance)
             self.assertEqual(len(rows_in(written)), len(rows_in(forces)))
             self.assertLess(rms_error(rows_in(written), rows_in(forces)), tolerance)
+        return report

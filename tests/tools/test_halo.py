@@ -59,4 +59,3 @@ class HaloCommand(CommandTest):
 
     def test_what_is_not_built_is_named(self):
         self.assert_refused("pigeon", "halo", "block", environment={"SUNDOG_TRANSPORT": "pigeon"})
-        self.assert_refused("domain decomposition", "bonded", "a.top", "a.gro", ranks=2)

@@ -37,6 +37,9 @@ class ReferenceData(CommandTest):
                 with self.subTest(name + variant):
                     rest = [folder / "conf.gro", reference, folder / f"forces{variant}.txt"]
                     self.assert_matches_gromacs(folder / f"topol{variant}.top", *rest)
+                    for ranks in (2, 3, 4, 8) if os.environ["MPIEXEC"] else ():
+                        top = folder / f"topol{variant}.top"
+                        self.assert_matches_gromacs(top, *rest, ranks=ranks)
                     if (folder / "raw").exists():
                         defines = re.findall(r"^define (\S+)", reference.read_text(), re.M)
                         options = [f"-D{define}" for define in defines]

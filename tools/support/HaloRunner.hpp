@@ -23,9 +23,6 @@ double time_on_all_ranks(const Kokkos::DefaultExecutionSpace& exec, const Work& 
 
 double time_forward(const Kokkos::DefaultExecutionSpace& exec, Halo<>& halo, const Field& field);
 
-/// Collective.
-HaloMeasurement run_mesh_halo(const MeshProblem& problem, int repeat);
-
 /// A periodic field on MPI_COMM_WORLD whose every value tells where it belongs, with its plan.
 /// All members are collective.
 class HaloRunner {

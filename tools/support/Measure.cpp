@@ -8,6 +8,7 @@
 #ifdef SUNDOG_ENABLE_MPI
 #include <support/DomainRunner.hpp>
 #include <support/HaloRunner.hpp>
+#include <support/MeshRunner.hpp>
 #include <support/ParticleRunner.hpp>
 #endif
 
@@ -49,7 +50,9 @@ HaloMeasurement measure_halo(const HaloProblem& problem, int repeat) {
 }
 
 HaloMeasurement measure_halo(const MeshProblem& problem, int repeat) {
-  return run_mesh_halo(problem, repeat);
+  MeshRunner runner(Context(MPI_COMM_WORLD), problem);
+  return {runner.rank_grid(), name_of(runner.transport()), runner.check(),
+          least_of(repeat, [&] { return runner.time_exchange(); })};
 }
 
 HaloMeasurement measure_halo(const ParticleProblem& problem, int repeat) {

@@ -1,8 +1,6 @@
-#include <Sundog_MeshHalo.hpp>
 #include <impl/Sundog_Communicator.hpp>
 #include <impl/Sundog_Inline.hpp>
-#include <support/HaloRunner.hpp>
-#include <support/Timing.hpp>
+#include <support/MeshRunner.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -42,35 +40,37 @@ void for_points(const HostMesh& mesh, const MeshSlabs& slabs, int rank, const Vi
   }
 }
 
-}  // namespace
-
-HaloMeasurement run_mesh_halo(const MeshProblem& problem, int repeat) {
-  const Kokkos::DefaultExecutionSpace exec;
-  const Context context(MPI_COMM_WORLD);
-  const MeshSlabs slabs = slabs_for(problem, context.size());
+Mesh mesh_for(const Context& context, const MeshProblem& problem) {
   Mesh mesh;
   context.impl_communicator()->together([&] {
     mesh = Mesh("Sundog::Tools::mesh", problem.size[0], problem.size[1], problem.size[2]);
   });
-  MeshHalo<> halo(exec, context, slabs, {mesh});
+  return mesh;
+}
 
-  const auto mirror = Kokkos::create_mirror_view(mesh);
-  for_points(mirror, slabs, context.rank(),
+}  // namespace
+
+MeshRunner::MeshRunner(const Context& context, const MeshProblem& problem,
+                       const HaloOptions& options)
+    : rank_(context.rank()),
+      slabs_(slabs_for(problem, context.size())),
+      mesh_(mesh_for(context, problem)),
+      halo_(exec_, context, slabs_, {mesh_}, options) {}
+
+HaloCheck MeshRunner::check() {
+  const auto mirror = Kokkos::create_mirror_view(mesh_);
+  for_points(mirror, slabs_, rank_,
              [](double& value, double right, bool in_halo) { value = in_halo ? -1 : right; });
-  Kokkos::deep_copy(mesh, mirror);
-  halo.forward(exec, {mesh});
-  Kokkos::deep_copy(mirror, mesh);
+  Kokkos::deep_copy(mesh_, mirror);
+  halo_.forward(exec_, {mesh_});
+  Kokkos::deep_copy(mirror, mesh_);
   std::int64_t counts[2] = {};
-  for_points(mirror, slabs, context.rank(), [&](double value, double right, bool in_halo) {
+  for_points(mirror, slabs_, rank_, [&](double value, double right, bool in_halo) {
     counts[0] += in_halo ? 1 : 0;
     counts[1] += value != right ? 1 : 0;
   });
   MPI_Allreduce(MPI_IN_PLACE, counts, 2, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
-
-  return {{slabs.ranks[0], slabs.ranks[1], 1},
-          name_of(halo.transport()),
-          {counts[0], counts[1]},
-          least_of(repeat, [&] { return time_forward(exec, halo, mesh); })};
+  return {counts[0], counts[1]};
 }
 
 }  // namespace Sundog::Tools

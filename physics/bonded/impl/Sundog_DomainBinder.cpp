@@ -214,12 +214,17 @@ void DomainBinder<Exec>::check_complete(const Exec& exec, const Field& positions
   const char* name = "Sundog::DomainBondedPlan::check_complete: positions";
   const std::int64_t home = census_.home_atoms;
   const bool is_float = is_table_of<float>(positions, home, 3);
-  SUNDOG_IMPL_REQUIRE(is_float || is_table_of<double>(positions, home, 3), name, " is ",
-                      describe(positions.impl_shape()), ", but must be at least ", home,
-                      " x 3 of float or double");
-  require_access<Exec>(positions, Access::read, name);
-  box.validate();
-  if (is_complete(fragments_, census_, ranks)) return;
+  std::string complaint;
+  try {
+    SUNDOG_IMPL_REQUIRE(is_float || is_table_of<double>(positions, home, 3), name, " is ",
+                        describe(positions.impl_shape()), ", but must be at least ", home,
+                        " x 3 of float or double");
+    require_access<Exec>(positions, Access::read, name);
+    box.validate();
+  } catch (const Error& error) {
+    complaint = error.what();
+  }
+  if (is_complete(fragments_, census_, ranks, complaint)) return;
 
   DeviceBuffer<double> copy("Sundog::DomainBondedPlan::positions");
   copy.resize(exec, 3 * home);

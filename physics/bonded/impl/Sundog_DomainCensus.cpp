@@ -157,13 +157,17 @@ class Inquiry {
 
 }  // namespace
 
-bool is_complete(const Fragments& fragments, const DomainCensus& census, const RankGroup& ranks) {
+bool is_complete(const Fragments& fragments, const DomainCensus& census, const RankGroup& ranks,
+                 const std::string& complaint) {
   SUNDOG_IMPL_REQUIRE(ranks.rank >= 0 && ranks.rank < ranks.size && (ranks.size == 1 || ranks.sum),
                       call, "the group is rank ", ranks.rank, " of ", ranks.size,
                       ranks.sum ? "" : ", with no function to sum over them");
-  std::array<double, 4> sums = {double(census.home_atoms), double(census.id_sum),
-                                double(census.interactions), double(census.balance)};
+  std::array<double, 5> sums = {double(census.home_atoms), double(census.id_sum),
+                                double(census.interactions), double(census.balance),
+                                complaint.empty() ? 0.0 : 1.0};
   sum_over(ranks, sums);
+  SUNDOG_IMPL_REQUIRE(complaint.empty(), complaint);
+  SUNDOG_IMPL_REQUIRE(sums[4] == 0, call, "another rank has given wrong positions or a wrong box");
   const auto low_bits = [](double sum) { return std::uint32_t(std::uint64_t(sum)); };
   const auto atoms = std::uint64_t(fragments.atom_count);
   SUNDOG_IMPL_REQUIRE(sums[0] == double(atoms), call, "the ranks are bound to ",

@@ -5,6 +5,7 @@
 #include <impl/Sundog_DomainRows.hpp>
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 namespace Sundog::Impl {
@@ -20,7 +21,9 @@ struct DomainCensus {
 };
 
 /// Collective. Throws if atoms are lost or doubled, and says whether all interactions are in order.
-bool is_complete(const Fragments& fragments, const DomainCensus& census, const RankGroup& ranks);
+/// If any rank has a complaint about its own arguments, all throw.
+bool is_complete(const Fragments& fragments, const DomainCensus& census, const RankGroup& ranks,
+                 const std::string& complaint);
 
 /// A rank's binding, on the host.
 struct HostBinding {

@@ -1,0 +1,137 @@
+#include <Sundog_ParticleMigration.hpp>
+#include <comm/HaloFixture.hpp>
+#include <comm/RandomParticles.hpp>
+
+#include <limits>
+#include <set>
+
+namespace Sundog::Test {
+namespace {
+
+class Migration : public HaloFixture {
+ protected:
+  static constexpr int rows_per_rank = 1000;
+
+  /// Each rank's particles: a few in the box, and some many boxes away. Some ranks have none.
+  std::vector<std::vector<Vector3>> strewn(const Box& box, Random& random) const {
+    std::vector<std::vector<Vector3>> homes(size);
+    for (auto& home : homes) {
+      home.resize(random.chance(0.25) ? 0 : random.integer(1, 200));
+      const double reach = random.chance(0.5) ? 0.1 : 4;
+      for (Vector3& x : home) {
+        x = box.origin;
+        for (const Vector3& vector : box.vectors) {
+          const double fraction = random.real(-reach, 1 + reach);
+          for (int c = 0; c < 3; ++c) x[c] += fraction * vector[c];
+        }
+      }
+    }
+    return homes;
+  }
+
+  std::vector<ParticleMove> moves_of(const ParticleMigration<>& migration) const {
+    std::vector<ParticleMove> moves(migration.home_count());
+    Kokkos::deep_copy(Kokkos::View<ParticleMove*, Kokkos::HostSpace>(moves.data(), moves.size()),
+                      migration.moves());
+    return moves;
+  }
+};
+SUNDOG_TEST_IN_ALL_WAYS(Migration);
+
+TEST_P(Migration, EveryParticleReachesItsOwnerWithItsFieldsAndItsImage) {
+  ParticleMigration<> migration(exec, context, options());
+  for (int seed = 0; seed < std::min(fuzz_rounds(6), 1000); ++seed) {
+    Random random(seed);
+    const ParticleDomain domain = RandomParticles(seed, size).domain;
+    const auto homes = strewn(domain.box, random);
+    std::vector<double> coordinates;
+    std::vector<std::int64_t> names;
+    std::vector<char> letters;
+    for (const Vector3& position : homes[rank]) {
+      coordinates.insert(coordinates.end(), position.begin(), position.end());
+      names.push_back(rank * rows_per_rank + int(names.size()));
+      letters.push_back(char(names.back() % 101));
+    }
+    auto x = to_device(coordinates);
+    auto ids = to_device(names);
+    auto tags = to_device(letters);
+
+    migration.assign(exec, domain, table(x, 3), std::int64_t(names.size()));
+    Kokkos::resize(x, 3 * migration.row_count());
+    Kokkos::resize(ids, migration.row_count());
+    Kokkos::resize(tags, migration.row_count());
+    migration.move(exec, {table(x, 3), ids});
+    migration.move(exec, {tags});
+
+    std::multiset<std::int64_t> expected;
+    for (int from = 0; from < size; ++from) {
+      for (int row = 0; row < int(homes[from].size()); ++row) {
+        if (domain.owner_of(homes[from][row]) == rank) expected.insert(from * rows_per_rank + row);
+      }
+    }
+    coordinates = to_host(x);
+    names = to_host(ids);
+    letters = to_host(tags);
+    names.resize(migration.home_count());
+    EXPECT_EQ(std::multiset(names.begin(), names.end()), expected) << "seed " << seed;
+    const std::vector<ParticleMove> moves = moves_of(migration);
+    for (std::size_t row = 0; row < moves.size(); ++row) {
+      const ParticleMove& move = moves[row];
+      EXPECT_EQ(names[row], move.owner * rows_per_rank + move.index);
+      EXPECT_EQ(letters[row], char(names[row] % 101));
+      Vector3 rest = homes.at(move.owner).at(move.index);
+      for (int axis = 0; axis < 3; ++axis) {
+        for (int c = 0; c < 3; ++c) rest[c] -= move.image[axis] * domain.box.vectors[axis][c];
+      }
+      for (int c = 0; c < 3; ++c) EXPECT_NEAR(coordinates[3 * row + c], rest[c], 1e-12);
+      for (int axis = 2; axis >= 0; --axis) {
+        const Vector3& vector = domain.box.vectors[axis];
+        const double fraction = (rest[axis] - domain.box.origin[axis]) / vector[axis];
+        for (int c = 0; c < 3; ++c) rest[c] -= fraction * vector[c];
+        EXPECT_TRUE(domain.box.periodic[axis] ? fraction >= 0 && fraction < 1
+                                              : move.image[axis] == 0);
+      }
+    }
+  }
+}
+
+TEST_P(Migration, AHaloTakesFloatsThatLayOnTheFaces) {
+  ParticleDomain domain = ParticleDomain::split(Box::rectangular(3.3, 3.3, 3.3), size);
+  domain.cutoff = 0.3;
+  std::vector<float> coordinates;
+  for (int cut = -12; cut <= 24; ++cut) {
+    for (const float towards : {-99.F, 99.F})
+      coordinates.insert(coordinates.end(), 3, std::nextafter(float(3.3 * cut / 12), towards));
+  }
+  auto x = to_device(coordinates);
+  ParticleMigration<> migration(exec, context, options());
+  migration.assign(exec, domain, table(x, 3), std::int64_t(coordinates.size() / 3));
+  Kokkos::resize(x, 3 * migration.row_count());
+  migration.move(exec, {table(x, 3)});
+  EXPECT_EQ(sum_over_ranks(migration.home_count()), size * 74);
+  EXPECT_NO_THROW(ParticleHalo<>(exec, context, domain, table(x, 3), migration.home_count(),
+                                 options<ParticleHaloOptions>()));
+}
+
+TEST_P(Migration, OneRanksBadInputThrowsOnAllAndChangesNothing) {
+  ParticleDomain domain = ParticleDomain::split(Box::rectangular(2, 2, 2), size);
+  ParticleMigration<> migration(exec, context, options());
+  for (const double bad : {std::numeric_limits<double>::infinity(), 1e300}) {
+    const std::vector<double> before = {7, 7, 7, rank == size - 1 ? bad : 1, 1, 1};
+    const auto x = to_device(before);
+    EXPECT_THAT(error_of([&] { migration.assign(exec, domain, table(x, 3), 2); }),
+                HasSubstr("particle 1"));
+    EXPECT_EQ(to_host(x), before);
+    EXPECT_THAT(error_of([&] { migration.move(exec, {x}); }), HasSubstr("no owners"));
+  }
+  const auto x = to_device(std::vector<double>(6, 1));
+  EXPECT_THAT(error_of([&] { migration.assign(exec, domain, table(x, 3), rank == 0 ? 3 : 2); }),
+              HasSubstr("3"));
+  if (size == 1) return;
+  domain.box.origin[0] = rank;
+  EXPECT_THAT(error_of([&] { migration.assign(exec, domain, table(x, 3), 2); }),
+              HasSubstr("different domains"));
+}
+
+}  // namespace
+}  // namespace Sundog::Test
