@@ -17,6 +17,15 @@ target_include_directories(sundog_bench PRIVATE . ../examples)
 target_link_libraries(sundog_bench PRIVATE sundog_support benchmark::benchmark)
 install(TARGETS sundog_bench)
 
+# Python follows the link, and so finds the script's modules beside it.
+set(scripts "${CMAKE_INSTALL_DATADIR}/sundog")
+install(PROGRAMS report.py DESTINATION "${scripts}")
+install(DIRECTORY peers reporting DESTINATION "${scripts}" USE_SOURCE_PERMISSIONS
+  PATTERN __pycache__ EXCLUDE)
+file(RELATIVE_PATH report "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}/sundog/report.py")
+file(CREATE_LINK "${report}" "${CMAKE_CURRENT_BINARY_DIR}/sundog_report" SYMBOLIC)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/sundog_report" TYPE BIN)
+
 if(SUNDOG_BUILD_TESTS) # a benchmark checks its results before it times them
   set(smallest "bytes:131072|fma|launch|edge:(16|32)/|mesh/edge:64|:12000|atoms:2....[^0-9]|molecules:2/|weak")
   set(options --benchmark_min_time=0.001 "--benchmark_filter=${smallest}")

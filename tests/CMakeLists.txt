@@ -84,6 +84,7 @@ endif()
 
 if(SUNDOG_BUILD_BENCHMARKS)
   sundog_add_python_test(bench.report bench/test_report "SUNDOG_BENCH=$<TARGET_FILE:sundog_bench>")
+  sundog_add_python_test(bench.peers bench/test_peers)
 endif()
 
 sundog_add_python_test(docs docs/test_docs)

@@ -53,7 +53,8 @@ struct Copy {
 template <class Real>
 struct Fma {
   static constexpr int device_chains = 8;
-  static constexpr int rounds = Impl::runs_on_host<Exec> ? 1 << 17 : 1 << 11;
+  // A CPU has twice the lanes in float, and both precisions do the same work.
+  static constexpr int rounds = Impl::runs_on_host<Exec> ? sizeof(Real) << 14 : 1 << 11;
 
   static int lanes() { return Impl::runs_on_host<Exec> ? fma_chain_lanes<Real>() : device_chains; }
 

@@ -68,7 +68,8 @@ class CommandTest(unittest.TestCase):
             self.assertEqual(len(report["ranks"]), ranks or 1)
             totals = {key: sum(rank[key] for rank in report["ranks"]) for key in report["ranks"][0]}
             self.assertEqual(totals["home_atoms"], len(rows_in(forces)))
-            self.assertEqual(totals["interactions"], sum(count for count, _ in terms.values()))
+            counts = [count for name, (count, _) in terms.items() if "Coulomb" not in name]
+            self.assertEqual(totals["interactions"], sum(counts))  # a pair has two terms
             for dvdl in slopes:
                 self.assertLess(abs(report["dvdl"] - dvdl), tolerance * abs(dvdl))
             self.assertEqual(report["terms"].keys(), terms.keys())
@@ -79,4 +80,3 @@ class CommandTest(unittest.TestCase):
             self.assertLess(rms_error(report["virial"], virial), tolerance)
             self.assertEqual(len(rows_in(written)), len(rows_in(forces)))
             self.assertLess(rms_error(rows_in(written), rows_in(forces)), tolerance)
-        return report

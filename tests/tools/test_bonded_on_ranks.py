@@ -17,10 +17,18 @@ class BondedCommandOnRanks(CommandTest):
             self.assert_matches_gromacs(*rare, ranks=ranks)
 
     def test_ranks_may_hold_no_atoms(self):
-        roomy = self.scratch / "roomy.gro"
-        roomy.write_text("\n".join([*GRO.read_text().splitlines()[:-1], "40 40 40 0 0 3 0 -5 7"]))
-        report = self.assert_matches_gromacs(TOP, roomy, *RESULTS, ranks=8)
-        self.assertIn(0, [rank["home_atoms"] for rank in report["ranks"]])
+        top, gro = self.scratch / "pair.top", self.scratch / "pair.gro"
+        top.write_text(
+            "[defaults]\n1 1\n[atomtypes]\nA 1 0 A 0 0\n[moleculetype]\nM 1\n[atoms]\n"
+            "1 A 1 R A 1\n2 A 1 R A 1\n[bonds]\n1 2 1 0.1 1000\n[molecules]\nM 1\n"
+        )
+        gro.write_text(
+            "across a face\n2\n    1R        A    1   0.100   0.700   0.300\n"
+            "    1R        A    2   3.900   0.700   0.300\n4 4 4 0 0 1 0 -1 1\n"
+        )
+        report = self.report("bonded", top, gro, ranks=8)
+        self.assertAlmostEqual(report["potential"], 500 * 0.1**2, places=10)
+        self.assertEqual(sorted(rank["home_atoms"] for rank in report["ranks"]), 6 * [0] + [1, 1])
 
     def test_it_prints_what_one_rank_prints(self):
         options = ["--replicate", 3, 2, 2, "--precision", "float"]
