@@ -1,0 +1,30 @@
+# What find_package(Sundog) accepts, and what it says when it refuses.
+include("${CMAKE_CURRENT_LIST_DIR}/Steps.cmake")
+
+# The cases share a build folder, so each starts by clearing the settings of the last.
+set(finder "${projects}/finder" -U*_AFTER -UOTHER_KOKKOS -UCMAKE_DISABLE_FIND_PACKAGE_*
+  "-DINSTALLATION=${installation}" "-DKokkos_DIR=${KOKKOS_DIR}")
+set(no_mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON)
+set(no_kokkos -DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON)
+
+configure(${finder} "-DREQUEST=${VERSION} EXACT REQUIRED core bonded grid physics"
+  -DTRUE_AFTER=Sundog_grid_FOUND ${no_mpi} -DCMAKE_DISABLE_FIND_PACKAGE_KokkosKernels=ON)
+configure(${finder} "-DREQUEST=REQUIRED bonded OPTIONAL_COMPONENTS comm" ${no_mpi}
+  -DFALSE_AFTER=Sundog_comm_FOUND)
+configure(${finder} -DREQUEST=QUIET ${no_kokkos} -DFALSE_AFTER=Sundog_FOUND)
+
+expect_refusal("no component fft. It has core, " ${finder} "-DREQUEST=REQUIRED core fft")
+expect_refusal("Kokkos_ROOT" ${finder} -DREQUEST=REQUIRED ${no_kokkos})
+if(HAS_KOKKOS_DEVICES)
+  expect_refusal("uses Kokkos 99.0 SERIAL" ${finder} -DREQUEST=REQUIRED -DOTHER_KOKKOS=99.0)
+endif()
+if(HAS_MPI)
+  configure(${finder} "-DREQUEST=REQUIRED comm" -DTRUE_AFTER=Sundog_comm_FOUND)
+  expect_refusal("comm needs MPI" ${finder} "-DREQUEST=REQUIRED comm" ${no_mpi})
+else()
+  expect_refusal("no component comm" ${finder} "-DREQUEST=REQUIRED comm")
+endif()
+foreach(version 0.0 ${VERSION}.1 99)
+  expect_refusal("version \"${version}\".*version: ${VERSION}"
+    ${finder} "-DREQUEST=${version} REQUIRED")
+endforeach()

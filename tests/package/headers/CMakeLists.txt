@@ -1,0 +1,22 @@
+# One source file for each public header, which may rely on its own component alone.
+cmake_minimum_required(VERSION 3.22)
+project(Headers CXX)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_package(Sundog REQUIRED)
+
+foreach(folder core comm physics/bonded physics/grid)
+  get_filename_component(component ${folder} NAME)
+  if(NOT TARGET Sundog::${component})
+    continue()
+  endif()
+  file(GLOB headers ../../../${folder}/*.hpp)
+  set(sources "")
+  foreach(header IN LISTS headers)
+    get_filename_component(name "${header}" NAME_WE)
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#include <${name}.hpp>\n")
+    list(APPEND sources "${PROJECT_BINARY_DIR}/${name}.cpp")
+  endforeach()
+  add_library(${component} OBJECT ${sources})
+  target_link_libraries(${component} PRIVATE Sundog::${component})
+endforeach()
