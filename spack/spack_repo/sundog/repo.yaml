@@ -1,0 +1,3 @@
+repo:
+  namespace: sundog
+  api: v2.0
