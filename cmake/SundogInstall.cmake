@@ -8,8 +8,8 @@ foreach(component core comm bonded grid physics)
   endif()
 endforeach()
 configure_file(cmake/SundogConfig.cmake.in SundogConfig.cmake @ONLY)
-# Before 1.0, a minor release may change the interface.
-write_basic_package_version_file(SundogConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# A program that was written for one release works with every later one.
+write_basic_package_version_file(SundogConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 
 install(EXPORT SundogTargets NAMESPACE Sundog:: DESTINATION "${package_dir}")
 install(FILES cmake/SundogDependencies.cmake

@@ -1,5 +1,4 @@
 # Each example checks its own result.
-include(../cmake/SundogTesting.cmake)
 
 add_executable(example_bonded bonded.cpp)
 target_link_libraries(example_bonded PRIVATE Sundog::bonded)
