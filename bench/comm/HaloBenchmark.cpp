@@ -37,8 +37,9 @@ void add(Suite& suite, const Context& context, const std::string& name, const Pr
       auto& checked = suite.kept(full_name, [&] {
         return std::make_shared<Checked<Runner>>(context, problem, transport);
       });
+      const Work work = {ways * checked.one_way.bytes};
       suite.measure(
-          state, {ways * checked.one_way.bytes}, [&] { return time(checked.runner); }, calls);
+          state, work, [&] { return time(checked.runner); }, calls);
     });
   }
 }

@@ -44,14 +44,18 @@ GridRecording water(int molecules, bool triclinic) {
   system.level_cutoffs = {150, 50, 50.0 / 3, 50.0 / 9};
   system.relative_cutoff = 20;
   system.threshold = 1e-7;
-  for (int i = 0; i < 9; ++i) system.cell[i / 3][i % 3] = sites[i / 3] * steps[i / 3][i % 3];
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int c = 0; c < 3; ++c) system.cell[axis][c] = sites[axis] * steps[axis][c];
+  }
   std::minstd_rand engine;
   std::uniform_real_distribution<double> uniform;
   for (int index = 0; index < molecules; ++index) {
     const int site[3] = {index % sites[0], index / sites[0] % sites[1],
                          index / sites[0] / sites[1]};
     Vector3 oxygen = {};
-    for (int i = 0; i < 9; ++i) oxygen[i % 3] += site[i / 3] * steps[i / 3][i % 3];
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int c = 0; c < 3; ++c) oxygen[c] += site[axis] * steps[axis][c];
+    }
     for (double& x : oxygen) x += uniform(engine);
     add_molecule(system, oxygen, 6.28 * uniform(engine));
   }

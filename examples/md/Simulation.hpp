@@ -197,7 +197,7 @@ class Simulation {
   }
 
   using Range = Kokkos::RangePolicy<Exec>;
-  Range home_atoms() const { return Range(exec_, 0, home_count_); }
+  Range home_atoms() const { return {exec_, 0, Range::member_type(home_count_)}; }
 
   void make_room(std::int64_t rows) {
     if (rows <= std::int64_t(ids_.size())) return;

@@ -188,7 +188,8 @@ struct ChooseRecordsKernel {
       if (!computes) continue;
       choice.records |= Bits(1) << r;
       choice.atoms |= record.needs;
-      choice.load = choice.load + TileLoad{0, record.slots, record.is_node, !record.is_node};
+      choice.load.slots += record.slots;
+      ++(record.is_node ? choice.load.nodes : choice.load.loose);
       choice.interactions += record.interactions;
     }
     for (Bits left = choice.atoms; left != 0; left &= left - 1) ++choice.load.atoms;

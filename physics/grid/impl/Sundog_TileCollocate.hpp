@@ -17,7 +17,9 @@ struct CollocateKernel {
   static constexpr int columns = 4;
   static constexpr int crew = tile_edge * tile_edge / columns;
   static constexpr int crews = tile_team_width / crew;
-  static constexpr int batch = Degree <= 4 ? tile_team_width : tile_team_width / 2;
+  static constexpr int batch = Degree <= 4  ? tile_team_width
+                               : Degree < 8 ? tile_team_width / 2
+                                            : 16;
 
   struct StagedTask {  // an odd number of doubles in all, against bank conflicts
     double gaussian[3][tile_edge];
