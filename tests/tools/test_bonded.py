@@ -29,7 +29,8 @@ class BondedCommand(CommandTest):
     def test_replicas_multiply_counts_and_energies(self):
         one = self.report("bonded", TOP, GRO)
         many = self.report("bonded", TOP, GRO, "--replicate", 2, 1, 3)
-        self.assertEqual(many["ranks"], [{"home_atoms": 6 * 162, "interactions": 6 * 1351}])
+        share = {"home_atoms": 6 * 162, "ghost_atoms": 0, "interactions": 6 * 1351}
+        self.assertEqual(many["ranks"], [share])
         self.assertAlmostEqual(many["potential"], 6 * one["potential"], places=7)
         self.assertEqual(many["dvdl"], 0)
         self.assertEqual(many["seconds"].keys(), {"plan", "forces", "forces_energy_virial"})
