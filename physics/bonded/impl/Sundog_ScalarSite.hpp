@@ -66,7 +66,8 @@ struct ScalarSite {
     return static_cast<const Derived*>(this)->row_of(a);
   }
 
-  SUNDOG_IMPL_INLINE static void unpack(const Quad<Real> quad, Real* values) {
+  SUNDOG_IMPL_INLINE static void unpack(const Quad<Real>& stored, Real* values) {
+    const Quad<Real> quad = stored;  // one wide load
     SUNDOG_IMPL_UNROLLED(k, 4) {
       values[k] = quad.at[k];
     }
