@@ -23,8 +23,10 @@ BondedMeasurement measure_bonded_with(Runner& runner, std::vector<RankShare> sha
   BondedMeasurement measured = {{}, std::move(shares)};
   measured.plan_seconds = runner.time_rebuild();
   measured.results = runner.evaluate();
+  DirectBondedOptions with_energies;
+  with_energies.energies_and_virial = true;
   measured.forces_energy_virial_seconds =
-      least_of(repeat, [&] { return runner.time_forces({{true}}); });
+      least_of(repeat, [&] { return runner.time_forces(with_energies); });
   measured.results.forces = runner.evaluate({}).forces;  // so that both kernels are checked
   measured.forces_seconds = least_of(repeat, [&] { return runner.time_forces({}); });
   return measured;
