@@ -12,6 +12,13 @@ namespace {
 constexpr int tasks_per_run = 64;
 constexpr const char* transform_label = "Sundog::GridPlan::transform";
 
+#ifdef KOKKOS_ENABLE_SYCL
+// The vectoriser of Intel's OpenCL runtime 2025.3 miscompiles the unrolled f shells.
+constexpr int unrolled_shell_pair_count = shell_pair(3, 0);
+#else
+constexpr int unrolled_shell_pair_count = fixed_shell_pair_count;
+#endif
+
 template <class Exec>
 auto dynamic_range(const Exec& exec, int count) {
   return Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>(exec, 0, count);
@@ -51,8 +58,8 @@ void launch_transform(const Range& range, const TransformArguments& in, int shel
   const auto launch = [&](const auto& kernel) {
     Kokkos::parallel_for(transform_label, range, kernel);
   };
-  if (has_fixed_transform(in, shells)) {
-    with_constant<fixed_shell_pair_count - 1>(
+  if (has_fixed_transform(in, shells) && shells < unrolled_shell_pair_count) {
+    with_constant<unrolled_shell_pair_count - 1>(
         shells, [&](auto fixed) { launch(TransformKernel<Kind, decltype(fixed)::value>{in}); });
   } else if (higher_l_of(shells) <= max_fixed_l) {
     launch(GeneralKernel<Kind, max_fixed_l>{in, shells});
