@@ -35,12 +35,15 @@ class HaloCommand(CommandTest):
         self.assert_refused("GB", "halo", "particle", "--particles", 10**9, "--cutoff", 1000)
 
     def test_the_environment_chooses_the_transport(self):
-        built = self.report("info", ranks=2)["transports"]
+        info = self.report("info", ranks=2)
+        built = info["transports"]
         self.assertEqual(built[:3], ["host-staged", "gpu-aware", "shared-memory"])
         name = built[-1]
+        gives_way = name == "shared-memory" and info["back_end"] in ("Cuda", "HIP", "SYCL")
+        used = "host-staged" if gives_way else name
         for pattern in ["block", "mesh", "particle"]:
             report = self.report("halo", pattern, ranks=2, environment={"SUNDOG_TRANSPORT": name})
-            self.assertEqual((report["transport"], report["wrong_values"]), (name, 0))
+            self.assertEqual((report["transport"], report["wrong_values"]), (used, 0))
 
     def test_two_ranks_are_split_along_z_by_default(self):
         self.assertEqual(self.report("halo", "block", ranks=2)["rank_grid"], [1, 1, 2])
