@@ -37,7 +37,7 @@ class CommandTest(unittest.TestCase):
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            timeout=300,
+            timeout=900,  # SYCL compiles its kernels in the first run
             check=False,
         )
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)

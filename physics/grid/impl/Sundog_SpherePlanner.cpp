@@ -1,3 +1,4 @@
+#include <impl/Sundog_Monomials.hpp>
 #include <impl/Sundog_Require.hpp>
 #include <impl/Sundog_SpherePlanner.hpp>
 
@@ -52,10 +53,28 @@ bool stays_in_range(const LevelScales& scales, double exponent, double radius) {
   return exponent * radius * radius <= 100 && exponent * farthest * farthest <= 600;
 }
 
+/// How high a primitive rises by being wide and not normalised; 1 for any other.
+double height_of(const GaussianSet& set, std::size_t primitive) {
+  constexpr double most_if_normalised = 3;
+  double height = 0;
+  for (int l = set.l_min; l <= set.l_max; ++l) {
+    const double peak = std::pow(l / (2 * std::exp(1) * set.exponents[primitive]), l / 2.0);
+    for (int function = 0; function < set.function_count; ++function) {
+      const std::size_t row = function * set.exponents.size() + primitive;
+      const double* coefficients = &set.coefficients[row * monomials_up_to(set.l_max)];
+      for (int m = monomials_up_to(l - 1); m < monomials_up_to(l); ++m)
+        height = std::max(height, peak * std::min(1.0, std::abs(coefficients[m])));
+    }
+  }
+  return height > most_if_normalised ? height : 1;
+}
+
 /// A polynomial that is expanded about a point some steps away from a steep Gaussian loses digits,
 /// by a factor for each degree. These bounds keep the density of real lists ten times within CP2K's
-/// tolerance, and within it the funcs that add the most degrees.
-bool keeps_its_digits(const LevelScales& scales, double exponent, int degree, double steps_away) {
+/// tolerance, and within it the funcs that add the most degrees. That tolerance is absolute near a
+/// node, so a high product has fewer digits to spare.
+bool keeps_its_digits(const LevelScales& scales, double exponent, int degree, double height,
+                      double steps_away) {
   constexpr double most_growth = 4;
   constexpr double most_for_density = 200;
   constexpr double most_for_funcs = 8000;
@@ -65,7 +84,8 @@ bool keeps_its_digits(const LevelScales& scales, double exponent, int degree, do
     for (int n = 0; n < degrees; ++n) cancellation2 *= growth2;
     return cancellation2 <= most * most;
   };
-  return cancels_at_most(1, most_growth) && cancels_at_most(degree, most_for_density) &&
+  return cancels_at_most(1, most_growth) &&
+         cancels_at_most(degree, std::max(1.0, most_for_density / height)) &&
          cancels_at_most(std::min(degree + max_extra_degree, max_fast_degree), most_for_funcs);
 }
 
@@ -80,6 +100,13 @@ class Placer {
       : list_(list), levels_(levels) {
     for (std::size_t l = 0; l < levels.size(); ++l)
       scales_.push_back(scales_of(list.levels[l], levels[l]));
+    for (const BasisSet& basis : list.basis_sets) {
+      auto& of_kind = heights_.emplace_back();
+      for (const GaussianSet& set : basis.sets) {
+        auto& of_set = of_kind.emplace_back();
+        for (std::size_t p = 0; p < set.exponents.size(); ++p) of_set.push_back(height_of(set, p));
+      }
+    }
   }
 
   const LevelScales& scales(const GridTask& task) const { return scales_[task.level]; }
@@ -91,6 +118,11 @@ class Placer {
   }
   const GaussianSet& set_b(const GridTask& task) const {
     return list_.basis_of(task.atom_b).sets[task.set_b];
+  }
+
+  double product_height(const GridTask& task) const {
+    return heights_[list_.atom_kinds[task.atom_a]][task.set_a][task.primitive_a] *
+           heights_[list_.atom_kinds[task.atom_b]][task.set_b][task.primitive_b];
   }
 
   /// All but its decay.
@@ -148,6 +180,7 @@ class Placer {
   const GridTaskList& list_;
   const std::vector<LevelGeometry>& levels_;
   std::vector<LevelScales> scales_;
+  std::vector<std::vector<std::vector<double>>> heights_;  // by kind, set and primitive
 };
 
 /// The group of a task's key is its class. Under rule B that includes the exponent, as the ranks of
@@ -227,7 +260,8 @@ void SpherePlanner::classify(const GridTaskList& list, int expansion_distance,
     const bool fast = task.border_mask == 0 && is_inside && degree <= max_fast_degree &&
                       sphere.reach <= max_fast_reach &&
                       stays_in_range(scales, sphere.exponent, task.radius) &&
-                      keeps_its_digits(scales, sphere.exponent, degree, expansion_distance);
+                      keeps_its_digits(scales, sphere.exponent, degree, placer.product_height(task),
+                                       expansion_distance);
     return {
         ClassKey::of(degree, !fast, task.level, fast && !list.orthorhombic ? ranks_of(task) : 0),
         place_of(sphere, tile_bits), t};

@@ -128,6 +128,23 @@ TYPED_TEST(GridKernel, MatchesTheReferenceForSteepGaussians) {
   this->expect_reference_results(12, {true, 24, 3, 1, 25});
 }
 
+/// Such a product rises to thousands, and CP2K's tolerance is absolute at its nodes.
+TYPED_TEST(GridKernel, MatchesTheReferenceForWideShellsThatAreNotNormalised) {
+  for (int seed = 0; seed < 6; ++seed) {
+    GridRecording file = random_list(seed, {true, 1, 3, 0.12, 0.15});
+    file.list.levels[0] = GridLevel::whole({{{16, 0, 0}, {0, 16, 0}, {0, 0, 16}}}, {24, 24, 24});
+    for (BasisSet& basis : file.list.basis_sets) {
+      for (double& coefficient : basis.sets[3].coefficients) coefficient *= 8;
+    }
+    GridTask& task = file.list.tasks[0];
+    task = {0, task.block, task.atom_a, task.atom_b, 3, 3, 0, 0, 8};
+    file.matrix_size = file.list.matrix_size();
+    TypeParam runner(file.list, file.matrix_size);
+    const GridCall call = Tools::with_inputs(file, collocate_call());
+    EXPECT_TRUE(agree(runner.run(call), Tools::by_reference(file.list, call))) << "seed " << seed;
+  }
+}
+
 TYPED_TEST(GridKernel, MatchesTheReferenceForSpheresManyCellsWide) {
   this->expect_reference_results(2, {true, 3, 1, 0.02, 0.04});
 }
