@@ -6,6 +6,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <cmath>
+#include <exception>
 #include <iostream>
 
 namespace {
@@ -52,7 +53,7 @@ auto to_device(const T (&values)[Rows][Columns]) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const Kokkos::DefaultExecutionSpace exec;
 
@@ -79,4 +80,7 @@ int main(int argc, char** argv) {
   std::cout << "energy " << energy << ", force " << force << ", slope of the energy " << slope
             << '\n';
   return std::abs(force / slope + 1) < 1e-6 ? 0 : 1;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

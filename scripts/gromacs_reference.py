@@ -34,9 +34,26 @@ rlist = 0.9
 # GROMACS's lists of interactions by their number of atoms. Each is also an energy term.
 LISTS = {
     1: ["Position Rest."],
-    2: ["Bond", "G96Bond", "Morse", "Cubic Bonds", "Harmonic Pot.", "FENE Bonds", "LJ-14", "LJC-14 q"],
+    2: [
+        "Bond",
+        "G96Bond",
+        "Morse",
+        "Cubic Bonds",
+        "Harmonic Pot.",
+        "FENE Bonds",
+        "LJ-14",
+        "LJC-14 q",
+    ],
     3: ["Angle", "G96Angle", "Restr. Angles", "Lin. Angle", "U-B", "Quartic Angles"],
-    4: ["Proper Dih.", "Ryckaert-Bell.", "Restr. Dih.", "CBT Dih.", "Fourier Dih.", "Improper Dih.", "Per. Imp. Dih."],
+    4: [
+        "Proper Dih.",
+        "Ryckaert-Bell.",
+        "Restr. Dih.",
+        "CBT Dih.",
+        "Fourier Dih.",
+        "Improper Dih.",
+        "Per. Imp. Dih.",
+    ],
     5: ["CMAP Dih."],
 }
 

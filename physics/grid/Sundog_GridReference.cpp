@@ -238,11 +238,13 @@ GridIntegrals reference_integrate(const GridTaskList& list, const HostGrids& gri
   GridIntegrals out{std::vector<double>(pab.empty() ? list.matrix_size() : pab.size()),
                     std::vector<Vector3>(list.positions.size()),
                     {}};
+  const double scale = tau ? 0.5 : 1;
+  const std::vector<int> axes = tau ? std::vector{0, 1, 2} : std::vector{no_axis};
   for (const GridTask& task : list.tasks) {
     const auto add = [&](std::size_t address, std::size_t element, const Shell& a, int m,
                          const Shell& b, int n) {
-      const double potential = (tau ? 0.5 : 1) * grids[task.level][address];
-      for (int k = tau ? 0 : no_axis; k <= (tau ? 2 : no_axis); ++k) {
+      const double potential = scale * grids[task.level][address];
+      for (const int k : axes) {
         out.hab[element] += potential * a(m, k) * b(n, k);
         for (int j = 0; !pab.empty() && j < 3; ++j) {
           const double factor = -weight_of(task) * pab[element] * potential;

@@ -29,7 +29,23 @@ class Migration : public HaloFixture {
     return homes;
   }
 
-  std::vector<ParticleMove> moves_of(const ParticleMigration<>& migration) const {
+  /// `wrapped` is `start` less its image, and lies in the box.
+  static void expect_wrapped(const Box& box, const Vector3& start, const ParticleMove& move,
+                             const double* wrapped) {
+    Vector3 rest = start;
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int c = 0; c < 3; ++c) rest[c] -= move.image[axis] * box.vectors[axis][c];
+    }
+    for (int c = 0; c < 3; ++c) EXPECT_NEAR(wrapped[c], rest[c], 1e-12);
+    for (int axis = 2; axis >= 0; --axis) {
+      const Vector3& vector = box.vectors[axis];
+      const double fraction = (rest[axis] - box.origin[axis]) / vector[axis];
+      for (int c = 0; c < 3; ++c) rest[c] -= fraction * vector[c];
+      EXPECT_TRUE(box.periodic[axis] ? fraction >= 0 && fraction < 1 : move.image[axis] == 0);
+    }
+  }
+
+  static std::vector<ParticleMove> moves_of(const ParticleMigration<>& migration) {
     std::vector<ParticleMove> moves(migration.home_count());
     Kokkos::deep_copy(Kokkos::View<ParticleMove*, Kokkos::HostSpace>(moves.data(), moves.size()),
                       migration.moves());
@@ -79,18 +95,7 @@ TEST_P(Migration, EveryParticleReachesItsOwnerWithItsFieldsAndItsImage) {
       const ParticleMove& move = moves[row];
       EXPECT_EQ(names[row], move.owner * rows_per_rank + move.index);
       EXPECT_EQ(letters[row], char(names[row] % 101));
-      Vector3 rest = homes.at(move.owner).at(move.index);
-      for (int axis = 0; axis < 3; ++axis) {
-        for (int c = 0; c < 3; ++c) rest[c] -= move.image[axis] * domain.box.vectors[axis][c];
-      }
-      for (int c = 0; c < 3; ++c) EXPECT_NEAR(coordinates[3 * row + c], rest[c], 1e-12);
-      for (int axis = 2; axis >= 0; --axis) {
-        const Vector3& vector = domain.box.vectors[axis];
-        const double fraction = (rest[axis] - domain.box.origin[axis]) / vector[axis];
-        for (int c = 0; c < 3; ++c) rest[c] -= fraction * vector[c];
-        EXPECT_TRUE(domain.box.periodic[axis] ? fraction >= 0 && fraction < 1
-                                              : move.image[axis] == 0);
-      }
+      expect_wrapped(domain.box, homes.at(move.owner).at(move.index), move, &coordinates[3 * row]);
     }
   }
 }

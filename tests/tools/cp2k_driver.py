@@ -67,7 +67,9 @@ class Recording(dict):
         grids = [buffer_of([7] * len(grid)) for grid in self.grids(0)]
         pointers = (POINTER(Buffer) * self.levels)(*grids)
         pab = buffer_of(self["call0/pab"])
-        library.grid_collocate_task_list(handle, func, self.levels, self["npts_local"], pab, pointers)
+        library.grid_collocate_task_list(
+            handle, func, self.levels, self["npts_local"], pab, pointers
+        )
         return [value for grid in grids for value in values_in(grid)]
 
     def integrate(self, handle):
@@ -76,5 +78,7 @@ class Recording(dict):
         pab, hab = buffer_of(self["call2/pab"]), buffer_of([7] * (self.matrix_size + 2))
         forces, virial = (c_double * (3 * self.atoms))(7), (c_double * 9)(7)
         sizes = self.atoms, self.levels, self["npts_local"]
-        library.grid_integrate_task_list(handle, c_bool(False), *sizes, pab, grids, hab, forces, virial)
+        library.grid_integrate_task_list(
+            handle, c_bool(False), *sizes, pab, grids, hab, forces, virial
+        )
         return [*values_in(hab), *forces, *virial]

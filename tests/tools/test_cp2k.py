@@ -17,7 +17,9 @@ handle = file.create()
 
 def run(script, **environment):
     command = [sys.executable, "-B", "-c", PRELUDE + script]
-    return subprocess.run(command, env={**os.environ, **environment}, capture_output=True, text=True, check=False)
+    return subprocess.run(
+        command, env={**os.environ, **environment}, capture_output=True, text=True, check=False
+    )
 
 
 class DropIn(unittest.TestCase):
@@ -56,9 +58,15 @@ class DropIn(unittest.TestCase):
 
     def test_misuse_ends_the_program_with_its_cause(self):
         for cause, script in [
-            ("was freed", "library.grid_free_task_list(handle); file.create(); file.collocate(handle)"),
+            (
+                "was freed",
+                "library.grid_free_task_list(handle); file.create(); file.collocate(handle)",
+            ),
             ("does not come from", "file.integrate(file['level'])"),
-            ("basis set 1 was freed", "library.grid_free_basis_set(c_void_p(file.bases[1])); file.create()"),
+            (
+                "basis set 1 was freed",
+                "library.grid_free_basis_set(c_void_p(file.bases[1])); file.create()",
+            ),
             ("the buffer was freed", "library.offload_free_buffer(byref(Buffer()))"),
             ("there is no func 7", "file.collocate(handle, 7)"),
             ("task 5: the radius is -1", "file['radius'][5] = -1; file.create(handle)"),
@@ -71,7 +79,9 @@ class DropIn(unittest.TestCase):
 
     def test_the_report_counts_the_calls(self):
         script = "file.collocate(handle); file.collocate(handle); file.integrate(handle)"
-        self.assertRegex(run(script, SUNDOG_CP2K_REPORT="1").stderr, "^sundog: 2 collocate.* 1 integrate")
+        self.assertRegex(
+            run(script, SUNDOG_CP2K_REPORT="1").stderr, "^sundog: 2 collocate.* 1 integrate"
+        )
         self.assertEqual(run(script).stderr, "")
 
     def test_only_known_versions_of_cp2k_are_served(self):

@@ -190,7 +190,9 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
                           copy % copies[2]};
     const auto append = [&](const std::vector<Vector3>& from, std::vector<Vector3>& to) {
       for (Vector3 x : from) {
-        for (int i = 0; i < 9; ++i) x[i % 3] += place[i / 3] * system.box.vectors[i / 3][i % 3];
+        for (int axis = 0; axis < 3; ++axis) {
+          for (int c = 0; c < 3; ++c) x[c] += place[axis] * system.box.vectors[axis][c];
+        }
         to.push_back(x);
       }
     };
