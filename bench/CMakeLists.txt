@@ -13,7 +13,8 @@ if(SUNDOG_ENABLE_GRID)
   target_sources(sundog_bench PRIVATE physics/GridBenchmark.cpp)
 endif()
 if(SUNDOG_ENABLE_MPI)
-  target_sources(sundog_bench PRIVATE comm/HaloBenchmark.cpp dynamics/DynamicsBenchmark.cpp)
+  target_sources(sundog_bench PRIVATE comm/HaloBenchmark.cpp comm/ManyBlocks.cpp
+    dynamics/DynamicsBenchmark.cpp)
 endif()
 sundog_set_compile_options(sundog_bench)
 target_include_directories(sundog_bench PRIVATE .)
@@ -30,7 +31,7 @@ file(CREATE_LINK "${report}" "${CMAKE_CURRENT_BINARY_DIR}/sundog_report" SYMBOLI
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/sundog_report" TYPE BIN)
 
 if(SUNDOG_BUILD_TESTS) # a benchmark checks its results before it times them
-  set(smallest "bytes:131072|fma|launch|edge:(16|32)/|mesh/edge:64|:12000|atoms:2....[^0-9]|molecules:2/|weak")
+  set(smallest "bytes:131072|fma|launch|edge:16/|pack.*edge:32/|mesh/edge:64|:12000|cycle.*:10000/|blocks:8/|atoms:2....[^0-9]|molecules:2/|weak")
   set(options --benchmark_min_time=0.001 "--benchmark_filter=${smallest}")
   add_test(NAME bench.smallest COMMAND sundog_bench ${options})
   if(SUNDOG_ENABLE_MPI)

@@ -9,24 +9,41 @@ sundog_add_library(comm
   Sundog_ParticleHalo.cpp
   Sundog_ParticleMigration.cpp
   Sundog_Transport.cpp
+  impl/blocks/Sundog_BlockKinds.cpp
   impl/blocks/Sundog_BlockLinks.cpp
+  impl/blocks/Sundog_FormCache.cpp
+  impl/blocks/Sundog_GhostForms.cpp
+  impl/blocks/Sundog_Neighbourhoods.cpp
+  impl/blocks/Sundog_Placement.cpp
+  impl/boxes/Sundog_BoxChunking.cpp
+  impl/boxes/Sundog_BoxLinks.cpp
+  impl/boxes/Sundog_BoxPacking.cpp
   impl/context/Sundog_Communicator.cpp
+  impl/context/Sundog_CountExchange.cpp
   impl/context/Sundog_ErrorNotices.cpp
+  impl/context/Sundog_PrivateComm.cpp
   impl/exchange/Sundog_Exchange.cpp
   impl/exchange/Sundog_FusedRunner.cpp
-  impl/particles/Sundog_GhostSearch.cpp
   impl/exchange/Sundog_HaloChecks.cpp
+  impl/exchange/Sundog_MatchedLinks.cpp
+  impl/exchange/Sundog_PlanStatus.cpp
+  impl/particles/Sundog_GhostSearch.cpp
+  impl/particles/Sundog_MigrationLinks.cpp
+  impl/particles/Sundog_OwnerSearch.cpp
+  impl/particles/Sundog_PulseLinks.cpp
+  impl/particles/Sundog_ZoneLinks.cpp
+  impl/rows/Sundog_RowChains.cpp
+  impl/rows/Sundog_RowLists.cpp
+  impl/rows/Sundog_RowPacking.cpp
   impl/transport/Sundog_MessageBuffers.cpp
   impl/transport/Sundog_Messages.cpp
-  impl/particles/Sundog_OwnerSearch.cpp
-  impl/particles/Sundog_ParticleLinks.cpp
-  impl/exchange/Sundog_PlanStatus.cpp
-  impl/context/Sundog_PrivateComm.cpp
-  impl/exchange/Sundog_Program.cpp
-  impl/exchange/Sundog_RowLists.cpp
-  impl/exchange/Sundog_Schedule.cpp
   impl/transport/Sundog_SharedMemory.cpp
   impl/transport/Sundog_Signer.cpp)
+sundog_add_host_sources(comm
+  impl/particles/Sundog_MaskKernel_cpu.cpp
+  impl/rows/Sundog_RowKernel_cpu.cpp
+  impl/rows/Sundog_RowParts.cpp)
+sundog_vectorise(impl/particles/Sundog_MaskKernel_cpu.cpp)
 target_link_libraries(sundog_comm PUBLIC Sundog::core MPI::MPI_CXX PRIVATE $<$<PLATFORM_ID:Linux>:rt>)
 
 if(SUNDOG_ENABLE_NVSHMEM)

@@ -1,6 +1,6 @@
 #include <Sundog_BlockHalo.hpp>
 #include <impl/blocks/Sundog_BlockLinks.hpp>
-#include <impl/kokkos/Sundog_Spaces.hpp>
+#include <impl/exchange/Sundog_Exchange.hpp>
 
 namespace Sundog {
 
@@ -15,9 +15,15 @@ BlockHalo<Exec>::BlockHalo(const Exec& exec, const Context& context,
 template <class Exec>
 void BlockHalo<Exec>::rebuild(const Exec& exec, const std::vector<Block>& blocks) {
   const Impl::PublicCall call("Sundog::BlockHalo::rebuild");
-  const Impl::Communicator& comm = *this->context().impl_communicator();
-  this->set_links(exec, Impl::links_of_blocks(comm, blocks, routing_),
-                  blocks.empty() ? 0 : blocks.front().fields.size());
+  Impl::Exchange<Exec>& exchange = this->exchange();
+  exchange.comm().throw_if_failed(exchange.agree(exec, [] {}, {}).attempt);
+  exchange.assign_boxes(exec, Impl::links_of_blocks(exchange.comm(), blocks, routing_));
+}
+
+template <class Exec>
+Impl::LevelLauncher<Exec>& BlockHalo<Exec>::launcher(bool restricts) {
+  Impl::BoxPacking<Exec>& boxes = this->exchange().boxes();
+  return restricts ? boxes.restriction : boxes.prolongation;
 }
 
 SUNDOG_IMPL_INSTANTIATE(BlockHalo)

@@ -2,6 +2,8 @@
 
 #include <Sundog_Block.hpp>
 #include <Sundog_Halo.hpp>
+#include <Sundog_LevelStencil.hpp>
+#include <impl/boxes/Sundog_LevelKernel.hpp>
 
 #include <vector>
 
@@ -25,7 +27,21 @@ class BlockHalo : public Halo<Exec> {
   /// Collective. Plans for other blocks, keeping the options and the buffers.
   void rebuild(const Exec& exec, const std::vector<Block>& blocks);
 
+  /// Replace the functors that make the ghosts between levels, for all later calls. Each is called
+  /// on the device as `double functor(const LevelStencil&)`, once for each value. `reverse` stays
+  /// the adjoint of the defaults, AverageRestriction and ConstantProlongation.
+  template <class Functor>
+  void set_restriction(const Functor& functor) {
+    launcher(true) = Impl::launcher_of<Exec>("Sundog::halo::restrict", functor);
+  }
+  template <class Functor>
+  void set_prolongation(const Functor& functor) {
+    launcher(false) = Impl::launcher_of<Exec>("Sundog::halo::prolong", functor);
+  }
+
  private:
+  Impl::LevelLauncher<Exec>& launcher(bool restricts);
+
   BlockRouting routing_;
 };
 

@@ -22,25 +22,25 @@ Halo<Exec>::Halo(const char* call, const Context& context, const HaloOptions& op
 template <class Exec>
 void Halo<Exec>::forward(const Exec& exec, Fields fields, const ForwardOptions& options) {
   const Impl::PublicCall call("Sundog::Halo::forward");
-  exchange_->run(exec, fields, Impl::Flow::forward, options.stage);
+  exchange_->run(exec, {fields, Impl::Flow::forward, options.only_fields}, options.stage);
 }
 
 template <class Exec>
 void Halo<Exec>::reverse(const Exec& exec, Fields fields, const ReverseOptions& options) {
   const Impl::PublicCall call("Sundog::Halo::reverse");
-  exchange_->run(exec, fields, flow_of(options), options.stage);
+  exchange_->run(exec, {fields, flow_of(options), options.only_fields}, options.stage);
 }
 
 template <class Exec>
 void Halo<Exec>::start_forward(const Exec& exec, Fields fields, const ForwardOptions& options) {
   const Impl::PublicCall call("Sundog::Halo::start_forward");
-  exchange_->start(exec, fields, Impl::Flow::forward, options.stage);
+  exchange_->start(exec, {fields, Impl::Flow::forward, options.only_fields}, options.stage);
 }
 
 template <class Exec>
 void Halo<Exec>::start_reverse(const Exec& exec, Fields fields, const ReverseOptions& options) {
   const Impl::PublicCall call("Sundog::Halo::start_reverse");
-  exchange_->start(exec, fields, flow_of(options), options.stage);
+  exchange_->start(exec, {fields, flow_of(options), options.only_fields}, options.stage);
 }
 
 template <class Exec>
@@ -62,8 +62,8 @@ void Halo<Exec>::wait() {
 }
 
 template <class Exec>
-void Halo<Exec>::set_links(const Exec& exec, const Links& links, std::size_t fields_alike) {
-  exchange_->rebuild(exec, links, fields_alike);
+void Halo<Exec>::set_links(const Exec& exec, const Links& links) {
+  exchange_->rebuild(exec, links);
 }
 
 template <class Exec>

@@ -10,6 +10,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 namespace Sundog {
 namespace Impl {
@@ -33,12 +34,17 @@ struct HaloOptions {
 /// For one forward exchange.
 struct ForwardOptions {
   std::optional<int> stage;  ///< this one alone, or else all, first to last
+
+  /// For boxes: if any are listed, only these of the planned fields are exchanged, and the call
+  /// takes their Views alone. The numbers rise. For blocks they count within each block.
+  std::vector<int> only_fields = {};
 };
 
 /// For one reverse exchange.
 struct ReverseOptions {
   std::optional<int> stage;  ///< this one alone, or else all, last to first
   bool overwrite = false;    ///< an owner that has ghosts becomes their sum, without its old value
+  std::vector<int> only_fields = {};  ///< as going forwards
 };
 
 /// What every halo plan can do. All ranks make the same calls on it, and the results are ready for
@@ -83,9 +89,8 @@ class Halo {
   Halo& operator=(Halo&&) noexcept = default;
 
   const Context& context() const { return context_; }
-
-  /// If given, `fields_alike` is how many fields, from the first, have the same order on all ranks.
-  void set_links(const Exec& exec, const Links& links, std::size_t fields_alike = 0);
+  Impl::Exchange<Exec>& exchange() const { return *exchange_; }
+  void set_links(const Exec& exec, const Links& links);
 
  private:
   Context context_;

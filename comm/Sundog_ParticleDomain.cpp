@@ -102,6 +102,7 @@ void Cells::measure_axis(int axis, double rounding) {
   // What rounding has put outside its cell needs ghosts from further away, once that is noticeable.
   const double stray = 8 * (step_at_origin + step_in_box);
   const double widening = cutoff > 0 && stray > cutoff / 10'000 ? stray : 0;
+  stray_[axis] = stray;
   leeway_[axis] = as_fraction(domain_.slack, normal) + stray;
   range_[axis] = as_fraction(domain_.cutoff + domain_.slack, normal) + widening;
   double pulses = std::ceil(
@@ -121,11 +122,10 @@ double Cells::face(int axis, int cell) const {
          (cuts.empty() || within == 0 ? double(within) / cells : cuts[within - 1]);
 }
 
-CellAxis Cells::axis(int axis) const {
+CellAxis Cells::axis(int axis, double leeway) const {
   const Vector3& normal = normals_[axis];
   const Box& box = domain_.box;
   const int cell = position_[axis];
-  const double leeway = leeway_[axis];
   const auto cells_beyond = [&](int all) { return box.periodic[axis] ? max_reach : all; };
   const int below = cells_beyond(cell);
   const int above = cells_beyond(domain_.ranks[axis] - 1 - cell);
@@ -144,6 +144,27 @@ CellAxis Cells::axis(int axis) const {
     result.needed_above[step] = face(axis, cell + 1 + step) - range;
   }
   return result;
+}
+
+CellPattern Cells::pattern() const {
+  return {domain_.ranks, pulses_, domain_.box.periodic, domain_.shell};
+}
+
+CellTests Cells::ghost_tests() const {
+  const Vector3& origin = domain_.box.origin;
+  return {{origin[0], origin[1], origin[2]},
+          {axis(0, leeway_[0]), axis(1, leeway_[1]), axis(2, leeway_[2])}};
+}
+
+CellTests Cells::interior_test() const {
+  constexpr double margin = 1e-9;  // for the rounding of coordinates far out along an open axis
+  const Vector3& origin = domain_.box.origin;
+  CellTests tests = {{origin[0], origin[1], origin[2]}, {}};
+  for (int a = 0; a < 3; ++a) {
+    tests.axes[a] = axis(a, -stray_[a] - margin);
+    tests.axes[a].below = tests.axes[a].above = 0;
+  }
+  return tests;
 }
 
 std::optional<Cells::Neighbour> Cells::at(const CellOffset& offset) const {

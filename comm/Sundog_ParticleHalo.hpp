@@ -62,6 +62,9 @@ class ParticleHalo : public Halo<Exec> {
   using Origins =
       Kokkos::View<const ParticleOrigin*, typename Exec::memory_space, Kokkos::MemoryUnmanaged>;
 
+  /// Collective. A plan of no particles, until the first `rebuild`.
+  ParticleHalo(const Exec& exec, const Context& context, const ParticleHaloOptions& options = {});
+
   /// Collective. Finds the ghosts from the first `home_count` rows of `positions`, which are floats
   /// or doubles in three or more columns. The caller then makes room for row_count() rows.
   ParticleHalo(const Exec& exec, const Context& context, const ParticleDomain& domain,
@@ -78,24 +81,22 @@ class ParticleHalo : public Halo<Exec> {
                std::int64_t home_count);
   void rebuild(const Exec& exec, const std::vector<ParticlePulse>& pulses, std::int64_t home_count);
 
-  std::int64_t home_count() const { return home_count_; }
-  std::int64_t ghost_count() const { return row_count_ - home_count_; }
-  std::int64_t row_count() const { return row_count_; }
+  std::int64_t home_count() const;
+  std::int64_t ghost_count() const { return row_count() - home_count(); }
+  std::int64_t row_count() const;
 
-  /// Of every row. Valid until the next rebuild.
+  /// Of every row. They are made on demand, and the call waits for them. Valid until the next
+  /// rebuild.
   Origins origins() const;
 
   /// Their offsets alone, as (row, xyz) of int.
   Field cell_offsets() const;
 
   /// In the order of their rows. There are none with the caller's own lists.
-  const std::vector<GhostZone>& zones() const { return zones_; }
+  const std::vector<GhostZone>& zones() const;
 
  private:
-  ParticleHalo(const Context& context, const ParticleHaloOptions& options);
   ParticleRouting routing_;
-  std::int64_t home_count_ = 0, row_count_ = 0;
-  std::vector<GhostZone> zones_;
   Impl::PlanState<Impl::GhostSearch<Exec>> search_;
 };
 

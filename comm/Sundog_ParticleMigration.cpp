@@ -1,15 +1,13 @@
-#include <Sundog_LinkHalo.hpp>
 #include <Sundog_ParticleMigration.hpp>
 #include <impl/base/Sundog_Require.hpp>
-#include <impl/context/Sundog_Communicator.hpp>
+#include <impl/exchange/Sundog_Exchange.hpp>
 #include <impl/field/Sundog_FieldOverlap.hpp>
-#include <impl/kokkos/Sundog_Spaces.hpp>
-#include <impl/particles/Sundog_Cells.hpp>
+#include <impl/particles/Sundog_MigrationLinks.hpp>
 #include <impl/particles/Sundog_OwnerSearch.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <limits>
+#include <functional>
 
 namespace Sundog {
 namespace {
@@ -20,20 +18,14 @@ HaloOptions with_room_for_moves(HaloOptions options) {
   return options;
 }
 
-/// Copies within a rank use no transport, and this one needs no setting up.
-HaloOptions for_one_rank(HaloOptions options) {
-  options.transport = Transport::host_staged;
-  return options;
-}
-
 }  // namespace
 
-/// Arrivals are put behind the home particles, and a second plan then closes the gaps.
 template <class Exec>
 struct ParticleMigration<Exec>::Engine {
-  Context context;
-  LinkHalo<Exec> sending, closing;
-  Impl::OwnerSearch<Exec> search = {};
+  Impl::Exchange<Exec> exchange;
+  Impl::OwnerSearch<Exec> search;
+  Impl::MigrationLinks links = {};
+  ParticleDomain cells = {};
   std::int64_t row_count = 0, home_count = 0;
   bool is_assigned = false;
   std::vector<Field> moved = {};  // since `assign`
@@ -51,23 +43,36 @@ struct ParticleMigration<Exec>::Engine {
     }
   }
 
-  void move(const Exec& exec, Fields fields) {
-    sending.forward(exec, fields);
-    closing.forward(exec, fields);
-    sending.wait();
+  /// Collective. Finds the owners, and returns whether the channels can stay.
+  bool agree(const Exec& exec, const Field& positions, std::int64_t rows) {
+    enum { most_domain, minus_least_domain, lacks_room };
+    const Impl::Communicator& comm = exchange.comm();
+    const std::int64_t fingerprint = Impl::fingerprint_of(cells);
+    typename Impl::Exchange<Exec>::Votes votes = {fingerprint, -fingerprint};
+    const auto step = [&] {
+      const Impl::Cells own(cells, comm.rank(), comm.size(),
+                            Impl::rounding_of(Impl::holds_floats(positions)));
+      search.find_owners(exec, cells, own, positions, rows);
+      votes[lacks_room] = links.set_counts(own, comm.rank(), search.runs()) ? 0 : 1;
+      search.reserve(exec, links.arrival_room());
+    };
+    const auto [largest, needs_schedule, attempt] = exchange.agree(exec, std::ref(step), votes);
+    SUNDOG_IMPL_REQUIRE(largest[most_domain] == -largest[minus_least_domain],
+                        "the ranks give different domains");
+    comm.throw_if_failed(attempt);
+    return !needs_schedule && largest[lacks_room] == 0;
   }
 };
 
 template <class Exec>
-ParticleMigration<Exec>::ParticleMigration(const Exec& exec, const Context& context,
+ParticleMigration<Exec>::ParticleMigration(const Exec& /*exec*/, const Context& context,
                                            const HaloOptions& options)
     : engine_("Sundog::ParticleMigration", nullptr) {
   const Impl::PublicCall call(engine_.plan());
-  engine_ = {
-      engine_.plan(),
-      new Engine{context,
-                 {exec, context, {}, with_room_for_moves(options)},
-                 {exec, Context(MPI_COMM_SELF), {}, for_one_rank(with_room_for_moves(options))}}};
+  const auto& comm = context.impl_communicator();
+  engine_ = {engine_.plan(),
+             new Engine{{comm, with_room_for_moves(options)},
+                        {comm->rank(), comm->size(), comm->settings.fuses_on_host}}};
 }
 
 template <class Exec>
@@ -75,52 +80,42 @@ void ParticleMigration<Exec>::assign(const Exec& exec, const ParticleDomain& dom
                                      const Field& positions, std::int64_t home_count) {
   const Impl::PublicCall call("Sundog::ParticleMigration::assign");
   Engine& self = *engine_;
-  const Impl::Communicator& comm = *self.context.impl_communicator();
-  const ParticleDomain cells = {domain.box, domain.ranks, 0, Shell::full, domain.cuts};
-  SUNDOG_IMPL_REQUIRE(comm.is_alike(Impl::fingerprint_of(cells)),
-                      "the ranks give different domains");
+  Impl::Exchange<Exec>& exchange = self.exchange;
   self.is_assigned = false;
-  Links sends;
-  std::int64_t staying = home_count;
-  comm.together([&] {
-    SUNDOG_IMPL_REQUIRE(home_count >= 0 && home_count <= std::numeric_limits<int>::max(),
-                        home_count, " home particles are outside [0, 2^31)");
-    self.search.find_owners(exec, cells, comm.rank(), comm.size(), positions, int(home_count));
-    for (const auto& [owner, rows] : self.search.leavers_by_owner(exec, comm.size())) {
-      sends.sends.push_back({owner, rows});
-      staying -= rows.impl_shape().extents[0];
-    }
-    sends.row_count = home_count;
-  });
-  find_receives(self.context, sends);
-  self.sending.rebuild(exec, sends);
-  self.row_count = sends.row_count;
-  self.home_count = staying + sends.row_count - home_count;
-
-  comm.together([&] {
-    const auto [gaps, fillers] =
-        self.search.gaps_and_fillers(exec, int(self.home_count), int(self.row_count));
-    Links fills;
-    fills.sends = {{0, fillers}};
-    fills.receives = {{0, gaps}};
-    fills.row_count = self.row_count;
-    self.closing.rebuild(exec, fills);
-    self.search.reserve_moves(exec, self.row_count);
-  });
+  self.cells = domain;
+  self.cells.cutoff = self.cells.slack = 0;
+  self.cells.shell = Shell::full;
+  if (self.agree(exec, positions, home_count)) {
+    self.links.trade_counts(exchange.comm());
+  } else {
+    exchange.assign_schedule(
+        exec, self.links.make_room(exchange.comm(), self.search.runs(), exchange.bytes_per_row()),
+        [&] { self.search.reserve(exec, self.links.arrival_room()); });
+  }
+  const std::int64_t arrivals = self.links.arrival_count();
+  self.row_count = home_count + arrivals;
+  self.home_count = self.row_count - self.search.leaver_count();
+  const auto make_links = [&]() -> const Impl::RowLinks& {
+    const int* targets = self.search.put_into_box(exec, int(arrivals));
+    return self.links.links(int(home_count), self.search.leavers(), self.search.runs(), targets);
+  };
+  exchange.assign_rows(exec, std::ref(make_links));
+  exchange.forward_own(exec, self.search.sparse_moves(), 0);
+  self.search.renew_moves(exec);
   self.is_assigned = true;
   self.moved.clear();
-  self.move(exec, {self.search.put_into_box(exec)});
 }
 
 template <class Exec>
 void ParticleMigration<Exec>::move(const Exec& exec, Fields fields) {
   const Impl::PublicCall call("Sundog::ParticleMigration::move");
   Engine& self = *engine_;
-  self.context.impl_communicator()->errors().reporting([&] {
+  self.exchange.comm().errors().reporting([&] {
     SUNDOG_IMPL_REQUIRE(self.is_assigned, "no owners have been assigned");
     for (std::size_t f = 0; f < fields.size(); ++f) self.require_unmoved(fields[f], f);
   });
-  self.move(exec, fields);
+  self.exchange.run(exec, {fields, Impl::Flow::forward, {}}, {});
+  if (self.exchange.comm().size() > 1) self.exchange.wait();
   for (std::size_t f = 0; f < fields.size(); ++f) self.moved.push_back(fields[f]);
 }
 
@@ -136,6 +131,7 @@ std::int64_t ParticleMigration<Exec>::home_count() const {
 
 template <class Exec>
 typename ParticleMigration<Exec>::Moves ParticleMigration<Exec>::moves() const {
+  const Impl::CallName call("Sundog::ParticleMigration::moves");
   return Moves(engine_->search.moves(), engine_->is_assigned ? engine_->home_count : 0);
 }
 

@@ -39,11 +39,12 @@ class ParticleMigration {
   std::int64_t home_count() const;
 
   /// Collective. Moves the rows of these fields in place; the positions are one of them. Further
-  /// calls move other fields alike, each once. Rows from the end fill the gaps, and the others keep
-  /// theirs. It waits until the arrivals are here.
+  /// calls move other fields alike, each once. Arrivals and rows from the end fill the gaps, and
+  /// the others keep theirs. It waits until the arrivals are here.
   void move(const Exec& exec, Fields fields);
 
-  /// Of every home particle after the move. Valid until the next `assign`.
+  /// Of every home particle after the move. They are made on demand, and the call waits for them.
+  /// Valid until the next `assign`.
   Moves moves() const;
 
  private:

@@ -2,9 +2,10 @@
 #include <Sundog_Transport.hpp>
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/base/Sundog_Text.hpp>
+#include <impl/kokkos/Sundog_Spaces.hpp>
+#include <impl/transport/Sundog_DefaultTransport.hpp>
 
 #include <mpi.h>
-#include <Kokkos_Macros.hpp>
 
 #include <cstdlib>
 #include <string>
@@ -62,15 +63,21 @@ std::vector<Transport> built_transports() {
   };
 }
 
-Transport default_transport() {
-  const Impl::CallName call("Sundog::default_transport");
+std::optional<Transport> Impl::named_default_transport() {
   const std::string_view wanted = setting_or("SUNDOG_TRANSPORT", SUNDOG_DEFAULT_TRANSPORT);
+  if (wanted == "auto") return {};
   std::string names;
   for (const Transport transport : built_transports()) {
     if (wanted == name_of(transport)) return transport;
-    names += Impl::concatenate(' ', name_of(transport));
+    names += concatenate(' ', name_of(transport));
   }
-  Impl::fail("SUNDOG_TRANSPORT is ", Impl::quote(wanted), ", but these are built:", names);
+  fail("SUNDOG_TRANSPORT is ", quote(wanted), ", but must be auto or one that is built:", names);
+}
+
+Transport default_transport() {
+  const Impl::CallName call("Sundog::default_transport");
+  return Impl::named_default_transport().value_or(
+      Impl::automatic_transport(Impl::runs_on_host<Kokkos::DefaultExecutionSpace>));
 }
 
 bool mpi_is_gpu_aware() {

@@ -17,7 +17,8 @@ const char* name_of(Transport transport);
 
 std::vector<Transport> built_transports();
 
-/// The one that the environment variable SUNDOG_TRANSPORT names, or else the build's default.
+/// The one that the environment variable SUNDOG_TRANSPORT names, or else the build's default. If
+/// that is "auto", it is `shared_memory` on the host and `host_staged` on a device.
 Transport default_transport();
 
 /// Whether the running MPI says that it can use this build's device memory, or the environment has

@@ -1,5 +1,6 @@
 sundog_add_library(core
   Sundog_BlockField.cpp
+  Sundog_DeviceBox.cpp
   Sundog_MeshSlabs.cpp
   Sundog_Packer.cpp
   impl/field/Sundog_FieldOverlap.cpp
@@ -8,6 +9,7 @@ sundog_add_host_sources(core
   Sundog_Box.cpp
   impl/pack/Sundog_BoxSplitter.cpp
   impl/pack/Sundog_ChunkKernel_cpu.cpp
+  impl/pack/Sundog_Chunks.cpp
   impl/pack/Sundog_CopyChunks.cpp
   impl/simd/Sundog_CpuFeatureProbe.cpp
   impl/simd/Sundog_CpuFeatures.cpp

@@ -10,16 +10,6 @@ namespace Sundog {
 namespace Impl {
 namespace {
 
-/// The only dimension that is not space, or -1 if there are none or several.
-int component_dimension(const BlockField& field) {
-  const std::array<int, 3> space = dimensions_of(field);
-  std::vector<int> others;
-  for (int d = 0; d < field.impl_shape.rank; ++d) {
-    if (std::count(space.begin(), space.end(), d) == 0) others.push_back(d);
-  }
-  return others.size() == 1 ? others[0] : -1;
-}
-
 void validate_axis(const BlockField& field, int axis, bool axis_by_axis, const std::string& name) {
   const FieldShape& shape = field.impl_shape;
   const std::array<int, 3> dimensions = dimensions_of(field);
@@ -77,12 +67,24 @@ std::pair<std::int64_t, std::int64_t> range_along(const BlockField& field, int a
 std::vector<FieldRegion> checked_regions(const BlockField& field, int index, const Direction& side,
                                          BlockPart part) {
   validate_block_field(field, false, "");
+  SUNDOG_IMPL_REQUIRE(field.staggered == (std::array<bool, 3>{}),
+                      "which shared values of a staggered field travel depends on their owners, "
+                      "which only a BlockHalo knows");
   SUNDOG_IMPL_REQUIRE(is_step(side), "(", side[0], ", ", side[1], ", ", side[2],
                       ") is not one of the 26 directions");
   return regions_of(field, index, side, part);
 }
 
 }  // namespace
+
+int component_dimension(const BlockField& field) {
+  const std::array<int, 3> space = dimensions_of(field);
+  std::vector<int> others;
+  for (int d = 0; d < field.impl_shape.rank; ++d) {
+    if (std::count(space.begin(), space.end(), d) == 0) others.push_back(d);
+  }
+  return others.size() == 1 ? others[0] : -1;
+}
 
 void validate_block_field(const BlockField& field, bool axis_by_axis, const std::string& name) {
   for (int axis = 0; axis < 3; ++axis) validate_axis(field, axis, axis_by_axis, name);

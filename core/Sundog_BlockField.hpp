@@ -48,6 +48,15 @@ struct BlockField {
   /// the populations of a lattice Boltzmann method do. The View must have one dimension for them.
   std::map<Direction, std::vector<int>> components_towards;
 
+  /// Along these axes the values lie on the faces between the cells, so n cells have n + 1: one
+  /// axis for a face field, all for nodes. The owned range includes both ends. Neighbours share the
+  /// values at the ends, and an exchange takes those from the block that is their owner.
+  std::array<bool, 3> staggered = {};
+
+  /// Each entry is the three components that are the x, y and z of a vector, or -1 for one that it
+  /// lacks. They change places and signs when they come from a neighbour with other axes.
+  std::vector<std::array<int, 3>> vectors;
+
   Impl::FieldShape impl_shape;
 };
 

@@ -15,6 +15,8 @@
 
 namespace Sundog {
 
+class DeviceBox;
+
 /// Refers to a View of any rank, layout and scalar type, and is made from one implicitly.
 /// It does not keep the View alive.
 class Field {
@@ -57,10 +59,12 @@ class Field {
 
   /// Likewise. The exchange checks the box, which needs a vector for each axis that has images.
   friend Field shifted(const Field& positions, const Box& box);
+  friend Field shifted(const Field& positions, const DeviceBox& box);
 
   // The rest is for Sundog's own use.
   explicit Field(const Impl::FieldShape& shape) : shape_(shape) {}
   const Matrix3& impl_shift() const { return shift_.vectors; }
+  const double* impl_shift_on_device() const { return shift_on_device_; }
   const Box* impl_box() const { return has_box_ ? &shift_ : nullptr; }
   void* impl_data() const { return data_; }
   const Impl::FieldShape& impl_shape() const { return shape_; }
@@ -77,6 +81,7 @@ class Field {
   std::string label_;
   Impl::FieldShape shape_;
   Box shift_;
+  const double* shift_on_device_ = nullptr;
   bool has_box_ = false;
   bool writable_ = false;
   bool on_host_ = false;
@@ -91,6 +96,7 @@ inline Field rows_along(int dimension, Field field) {
 inline Field shifted(Field field, const Matrix3& vectors) {
   field.shape_.is_shifted = true;
   field.shift_.vectors = vectors;
+  field.shift_on_device_ = nullptr;
   field.has_box_ = false;
   return field;
 }

@@ -27,26 +27,38 @@ class LoneLaunches {
  public:
   enum Kind { copy, overwrite, add };
 
-  FieldShapes planned;
-  OverlapCheck overlap;
+  /// The fields of a call, and what it does with them.
+  struct Call {
+    const char* label;
+    Kind kind;
+    Fields fields;
+    Access access;
+    void* buffer = nullptr;
+  };
 
   void plan_for(FieldShapes shapes) {
-    planned = std::move(shapes);
+    planned_ = std::move(shapes);
     tables_.forget();
-    overlap.forget();
+    overlap_.forget();
+    fields_.forget();
   }
 
-  /// build(chunks, shapes) adds the chunks and returns their range.
+  /// build(chunks, shapes) adds the chunks and returns their range. `regions` are those that the
+  /// call uses, if it writes any.
   template <class Build>
-  void run(const Exec& exec, const char* label, Kind kind, void* buffer, Fields fields,
-           const Build& build) {
-    const Launch& launch = tables_.find(kind, fields, [&](Launch& made, const FieldShapes& shapes) {
-      Chunks chunks;
-      made.range = build(chunks, shapes);
-      made.table.assign(exec, chunks);
+  void run(const Exec& exec, const Call& call, const UsedRegions& regions, const Build& build) {
+    const FieldsHash hash(call.fields, false);
+    const bool is_captured = is_capturing(exec);
+    const std::uint64_t key = mixed(hash.layouts, call.kind);
+    const Launch& launch = tables_.find(key, is_captured, [&](Launch& made) {
+      require_like(call.fields, planned_);
+      require_usable<Exec>(call.fields, call.access, call.kind == add);
+      made.range = build(made.table.restart(), shapes_of(call.fields));
+      made.table.upload(exec);
     });
-    fields_.bind(exec, static_cast<char*>(buffer), fields);
-    launch.table.run(exec, label, launch.range, fields_.arrays());
+    if (regions) overlap_.require_none(mixed(key, hash.addresses), call.fields, regions);
+    fields_.bind(exec, static_cast<char*>(call.buffer), call.fields, hash, is_captured);
+    launch.table.run(exec, call.label, launch.range, fields_.arrays());
   }
 
  private:
@@ -55,6 +67,8 @@ class LoneLaunches {
     ChunkRange range;
   };
 
+  FieldShapes planned_;
+  OverlapCheck overlap_;
   BoundFields<Exec> fields_;
   TableCache<Launch> tables_;
 };
@@ -81,36 +95,36 @@ class Packer<Exec>::Engine {
   }
 
   void pack(const Exec& exec, Fields fields, const Field& buffer) {
-    check(fields, buffer, true, false);
-    launches_.run(exec, "Sundog::Packer::pack", Launches::copy, buffer.impl_data(), fields,
-                  [&](Impl::Chunks& chunks, const Impl::FieldShapes& shapes) {
-                    return chunks.add(Impl::copies_from(regions, shapes), Impl::FieldEnd::source);
-                  });
+    check(buffer, Access::write);
+    launches_.run(
+        exec, {"Sundog::Packer::pack", Launches::copy, fields, Access::read, buffer.impl_data()},
+        {}, [&](Impl::Chunks& chunks, const Impl::FieldShapes& shapes) {
+          return chunks.add(Impl::copies_from(regions, shapes), Impl::FieldEnd::source);
+        });
   }
 
   void unpack(const Exec& exec, const Field& buffer, Fields fields, bool add) {
-    check(fields, buffer, false, add);
-    launches_.overlap.require_none(0, fields, [&] {
+    check(buffer, Access::read);
+    const auto used_regions = [&] {
       std::vector<Impl::UsedRegion> used;
       for (const Impl::PlacedRegion& placed : regions) used.push_back({placed.region, true});
       return used;
-    });
-    launches_.run(exec, "Sundog::Packer::unpack", add ? Launches::add : Launches::overwrite,
-                  buffer.impl_data(), fields,
-                  [&](Impl::Chunks& chunks, const Impl::FieldShapes& shapes) {
-                    const std::vector<Impl::BoxSum> sums = Impl::sums_to(regions, shapes);
-                    return add ? chunks.add(sums)
-                               : chunks.add(Impl::last_of_each(sums), Impl::FieldEnd::target);
-                  });
+    };
+    const auto build = [&](Impl::Chunks& chunks, const Impl::FieldShapes& shapes) {
+      const std::vector<Impl::BoxSum> sums = Impl::sums_to(regions, shapes);
+      return add ? chunks.add(sums) : chunks.add(Impl::last_of_each(sums), Impl::FieldEnd::target);
+    };
+    launches_.run(exec,
+                  {"Sundog::Packer::unpack", add ? Launches::add : Launches::overwrite, fields,
+                   Access::write, buffer.impl_data()},
+                  used_regions, build);
   }
 
  private:
   using Launches = Impl::LoneLaunches<Exec>;
+  using Access = Impl::Access;
 
-  void check(Fields fields, const Field& buffer, bool packs, bool adds) const {
-    using Impl::Access;
-    Impl::require_like(fields, launches_.planned);
-    Impl::require_usable<Exec>(fields, packs ? Access::read : Access::write, adds);
+  void check(const Field& buffer, Access access) const {
     const Impl::FieldShape& shape = buffer.impl_shape();
     const bool contiguous = shape.rank == 1 && (shape.strides[0] == 1 || shape.extents[0] < 2);
     SUNDOG_IMPL_REQUIRE(contiguous && shape.extents[0] * shape.element.bytes >= size,
@@ -118,7 +132,7 @@ class Packer<Exec>::Engine {
                         ", but must be contiguous, of rank 1, and hold ", size, " bytes");
     SUNDOG_IMPL_REQUIRE(reinterpret_cast<std::uintptr_t>(buffer.impl_data()) % 8 == 0,
                         "the buffer is not aligned to 8 bytes");
-    Impl::require_access<Exec>(buffer, packs ? Access::write : Access::read, "the buffer");
+    Impl::require_access<Exec>(buffer, access, "the buffer");
   }
 
   Launches launches_;
@@ -205,22 +219,22 @@ template <class Exec>
 void LocalCopy<Exec>::copy(const Exec& exec, Fields fields) {
   const Impl::CallName call("Sundog::LocalCopy::copy");
   Engine& plan = *engine_;
-  Impl::require_like(fields, plan.launches.planned);
-  Impl::require_usable<Exec>(fields, Impl::Access::write, false);
-  plan.launches.overlap.require_none(0, fields, [&] {
+  const auto used_regions = [&] {
     std::vector<Impl::UsedRegion> used;
     for (const FieldRegion& source : plan.sources) used.push_back({source, false});
     for (const FieldRegion& target : plan.targets) used.push_back({target, true});
     return used;
-  });
+  };
   const auto build = [&](Impl::Chunks& chunks, const Impl::FieldShapes& shapes) {
     std::vector<Impl::PlacedRegion> placed(plan.sources.size());
     for (std::size_t r = 0; r < placed.size(); ++r)
       placed[r] = {plan.sources[r], Impl::place_of(plan.targets[r], shapes)};
     return chunks.add(Impl::copies_from(placed, shapes), Impl::FieldEnd::source);
   };
-  plan.launches.run(exec, "Sundog::LocalCopy::copy", Impl::LoneLaunches<Exec>::copy, nullptr,
-                    fields, build);
+  plan.launches.run(
+      exec,
+      {"Sundog::LocalCopy::copy", Impl::LoneLaunches<Exec>::copy, fields, Impl::Access::write},
+      used_regions, build);
 }
 
 SUNDOG_IMPL_INSTANTIATE(Packer)

@@ -18,11 +18,21 @@ if(TARGET Sundog::grid)
 endif()
 
 if(TARGET Sundog::comm)
-  foreach(name halo heat lattice_boltzmann particles unstructured)
+  foreach(name halo heat lattice_boltzmann particles porting unstructured)
     add_executable(example_${name} ${name}.cpp)
     target_link_libraries(example_${name} PRIVATE Sundog::comm)
     sundog_add_mpi_test(example.${name} 2 example_${name})
   endforeach()
+
+  add_executable(example_refinement refinement/main.cpp)
+  target_link_libraries(example_refinement PRIVATE Sundog::comm)
+  foreach(ranks 2 3 4)
+    sundog_add_mpi_test(example.refinement.ranks${ranks} ${ranks} example_refinement)
+  endforeach()
+
+  add_executable(example_graph graph.cpp)
+  target_link_libraries(example_graph PRIVATE Sundog::comm Sundog::bonded)
+  sundog_add_mpi_test(example.graph 1 example_graph)
 
   add_executable(example_md md/main.cpp)
   target_link_libraries(example_md PRIVATE Sundog::comm Sundog::bonded)

@@ -36,7 +36,7 @@ endif()
 if(SUNDOG_ENABLE_MPI)
   add_subdirectory(comm)
 
-  sundog_add_test_program(dynamics dynamics/DynamicsTest.cpp)
+  sundog_add_test_program(dynamics dynamics/CaptureTest.cpp dynamics/DynamicsTest.cpp)
   foreach(ranks 1 3 4)
     sundog_add_mpi_test(dynamics.ranks${ranks} ${ranks} sundog_test_dynamics --mpi)
   endforeach()

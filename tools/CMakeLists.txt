@@ -12,8 +12,8 @@ if(SUNDOG_ENABLE_GRID)
 endif()
 if(SUNDOG_ENABLE_MPI)
   target_sources(sundog_harness PRIVATE
-    harness/DomainRunner.cpp harness/HaloRunner.cpp harness/MeshRunner.cpp harness/ParticleRunner.cpp
-    harness/VerletRunner.cpp)
+    harness/DomainRunner.cpp harness/HaloRunner.cpp harness/MeshRunner.cpp harness/ParticleCycle.cpp
+    harness/ParticleRunner.cpp harness/PlainKokkos.cpp harness/PlainLoops.cpp harness/VerletRunner.cpp)
   target_link_libraries(sundog_harness PUBLIC Sundog::comm)
 endif()
 

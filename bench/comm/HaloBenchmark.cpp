@@ -1,8 +1,10 @@
 #include <Suite.hpp>
 #include <comm/HandWrittenHalo.hpp>
+#include <comm/ManyBlocks.hpp>
 #include <comm/Transports.hpp>
 #include <harness/HaloRunner.hpp>
 #include <harness/MeshRunner.hpp>
+#include <harness/ParticleCycle.hpp>
 #include <harness/ParticleRunner.hpp>
 #include <impl/base/Sundog_Require.hpp>
 
@@ -74,8 +76,62 @@ void add_particles(Suite& suite, const Context& context, const Tools::ParticlePr
     const auto time = [=](Runner& runner) { return runner.time_steps(steps); };
     add<Runner>(suite, context, name(steps == 1 ? "step" : "queued_step"), problem, time, 2, steps);
   }
-  add<Runner>(suite, context, name("rebuild"), problem,
-              [](Runner& runner) { return runner.time_rebuild(); });
+}
+
+/// As in a Lennard-Jones melt, whose ghosts reach 2.8 at a density of 0.8442.
+void add_cycles(Suite& suite, const Context& context, int particles) {
+  using Tools::ParticleCycle;
+  using Code = ParticleCycle::Code;
+  const Tools::ParticleProblem problem = {
+      particles, 2.8 * std::cbrt(0.8442 / 100), false, false, {1, 1, context.size()}};
+  const auto add_code = [&](const std::string& series, Code code, const HaloOptions& options) {
+    const auto make = [=] {
+      auto cycle = std::make_shared<ParticleCycle>(context, problem, code, options);
+      ParticleCycle peer(context, problem,
+                         code == Code::sundog ? ParticleCycle::hand_written() : Code::sundog);
+      for (ParticleCycle* each : {cycle.get(), &peer}) each->time_whole();
+      cycle->require_same(peer);
+      return cycle;
+    };
+    Tools::CycleSeconds::for_parts([&](const char* part, auto seconds) {
+      const std::string rest = Impl::concatenate("/particles:", particles, '/', series);
+      Suite::add(Impl::concatenate("halo/melt/", part, rest), [=, &suite](benchmark::State& state) {
+        ParticleCycle& cycle = suite.kept(rest, make);
+        suite.measure(state, {}, [&] { return cycle.time_parts().*seconds; });
+      });
+    });
+  };
+  for (const Transport transport : usable_transports())
+    add_code(name_of(transport), Code::sundog, {transport});
+  add_code("plain-kokkos", Code::kokkos, {});
+  if (Impl::runs_on_host<Exec>) add_code("hand-written", Code::loops, {});
+}
+
+void add_many_blocks(Suite& suite, const Context& context, int blocks_along, int edge) {
+  const std::string size =
+      Impl::concatenate("/cells:", edge, "/blocks:", blocks_along * blocks_along * blocks_along);
+  const auto add_case = [&](const char* what, const char* series, int ways,
+                            const std::function<void(ManyBlocks&)>& work) {
+    Suite::add(Impl::concatenate("halo/forest/", what, size, '/', series),
+               [=, &suite](benchmark::State& state) {
+                 ManyBlocks& blocks = suite.kept(size, [&] {
+                   auto made = std::make_shared<ManyBlocks>(context, blocks_along, edge);
+                   made->check();
+                   return made;
+                 });
+                 suite.measure(state, {2 * ways * blocks.ghost_bytes()}, [&] {
+                   return Tools::time_on_all_ranks(Exec(), [&] { work(blocks); });
+                 });
+               });
+  };
+  add_case("rebuild", "sundog", 2, &ManyBlocks::rebuild);
+  for (const bool forward : {true, false}) {
+    const char* what = forward ? "forward" : "reverse";
+    add_case(what, "sundog", 1, [=](ManyBlocks& blocks) { blocks.exchange(forward); });
+    if (Impl::runs_on_host<Exec>)
+      add_case(what, "hand-written", 1,
+               [=](ManyBlocks& blocks) { blocks.exchange_by_hand(forward); });
+  }
 }
 
 }  // namespace
@@ -85,7 +141,7 @@ void add_halo_benchmarks(Suite& suite) {
   constexpr int fields[][2] = {{1, 1}, {5, 2}, {19, 1}};
   for (const bool components_fastest : {false, true}) {
     for (const auto& [components, ghosts] : fields) {
-      for (const int edge : {16, 64, 128}) {
+      for (const int edge : {8, 16, 32, 64, 128}) {
         add_blocks(
             suite, context,
             {{edge, edge, edge}, components, ghosts, components_fastest, {1, 1, context.size()}});
@@ -96,6 +152,11 @@ void add_halo_benchmarks(Suite& suite) {
     for (const bool direct : {false, true})
       add_particles(suite, context, {particles, 1, true, direct});
   }
+  for (const int particles : {10'000, 100'000}) add_cycles(suite, context, particles);
+  constexpr int forests[][2] = {{2, 8},   {4, 8},  {16, 8}, {46, 8}, {4, 16},
+                                {16, 16}, {2, 32}, {6, 32}, {3, 64}};
+  for (const auto& [blocks_along, edge] : forests)
+    add_many_blocks(suite, context, blocks_along, edge);
   constexpr int spline_order = 4;
   for (const int edge : {64, 128, 256}) {
     if (context.size() == 1 || edge < spline_order * context.size()) continue;

@@ -2,6 +2,7 @@
 #include <comm/Transports.hpp>
 #include <harness/DomainRunner.hpp>
 #include <harness/HaloRunner.hpp>
+#include <harness/Replay.hpp>
 #include <harness/VerletRunner.hpp>
 #include <impl/base/Sundog_Require.hpp>
 #include <inputs/Alkanes.hpp>
@@ -33,9 +34,10 @@ struct Bound {
   Tools::BondedSystem system;
   Tools::DomainRunner<float> runner;
 
-  Bound(const Context& context, Tools::BondedSystem made, bool by_place)
+  Bound(const Context& context, Tools::BondedSystem made, bool by_place,
+        const HaloOptions& options = {})
       : system(std::move(made)),
-        runner(context, system, by_place ? order_by_place(system) : std::vector<int>()) {
+        runner(context, system, by_place ? order_by_place(system) : std::vector<int>(), options) {
     SUNDOG_IMPL_REQUIRE(
         Tools::check_against_reference(system, Tools::Precision::float32, runner.evaluate()).passed,
         "the forces of the ranks differ from the plain reference");
@@ -69,6 +71,30 @@ void add_rebinding(Suite& suite, const Context& context, double wanted, bool by_
   add("forces", 0, 10);
   add("bind", 1, 0);
   add("forces_with_rebinding", 1, steps_per_bind);
+}
+
+/// The halo both ways and the bonded forces, launched by the host or replayed from a graph.
+void add_graphs(Suite& suite, const Context& context, double wanted) {
+  constexpr int steps = 100;
+  const Transport transport = context.size() > 1 ? Transport::nvshmem : Transport::host_staged;
+  const std::vector<Transport> usable = usable_transports();
+  if (!Tools::captures_graphs || std::count(usable.begin(), usable.end(), transport) == 0) return;
+  const std::string name =
+      Impl::concatenate("dynamics/graph/atoms:", suite.inputs.atom_count_near(wanted), '/');
+  const auto add = [&](const char* series,
+                       const std::function<double(Tools::DomainRunner<float>&)>& time) {
+    Suite::add(name + series, [=, &suite](benchmark::State& state) {
+      Bound& bound = suite.kept(name, [&] {
+        return std::make_shared<Bound>(context, suite.inputs.system_near(wanted), false,
+                                       HaloOptions{transport});
+      });
+      suite.measure(
+          state, {}, [&] { return time(bound.runner); }, steps);
+    });
+  };
+  add("launched", [](auto& runner) { return runner.time_forces({}, steps); });
+  add("replayed", [](auto& runner) { return runner.time_replays(steps, false); });
+  add("replayed_with_new_box", [](auto& runner) { return runner.time_replays(steps, true); });
 }
 
 struct Running {
@@ -119,6 +145,7 @@ void add_dynamics_benchmarks(Suite& suite) {
     if (std::exchange(last_count, count) == count) continue;
     for (const bool by_place : {false, true}) add_rebinding(suite, context, wanted, by_place);
   }
+  for (const double wanted : {3e3, 25e3}) add_graphs(suite, context, wanted);
   add_steps(suite, context, "weak_25000_a_rank", 25e3 * context.size());
   add_steps(suite, context, "strong_400000", 400e3);
 }

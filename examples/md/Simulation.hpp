@@ -61,7 +61,7 @@ class Simulation {
         box_(box),
         domain_(cut_into_cells(box, context.size())),
         migration_(exec_, context, options),
-        halo_(exec_, context, {}, 0, {options, Sundog::ParticleRouting::direct}),
+        halo_(exec_, context, {options, Sundog::ParticleRouting::direct}),
         bonded_(exec_, topology) {
     upload(atoms);
     repartition();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <Sundog_DeviceBox.hpp>
 #include <Sundog_Field.hpp>
 
 #include <cstdint>
@@ -19,6 +20,8 @@ struct BondedOptions {
   /// multiplied by the charges of its two atoms. The pairs of read_top hold theirs already, unless
   /// TopOptions::charges_from_call is set.
   Field charges = {};
+
+  const DeviceBox* impl_device_box = nullptr;
 };
 
 /// What the direct path offers besides.
@@ -32,4 +35,13 @@ struct DirectBondedOptions : BondedOptions {
   Field atom_virials = {};   ///< (atom, xx yy zz xy xz yz)
 };
 
+namespace Impl {
+
+template <class Options>
+Options with_box(Options options, const DeviceBox& box) {
+  options.impl_device_box = &box;
+  return options;
+}
+
+}  // namespace Impl
 }  // namespace Sundog

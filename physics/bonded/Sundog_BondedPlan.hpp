@@ -37,6 +37,10 @@ class BondedPlan : public BondedPlanBase<Real, Exec> {
   /// nothing.
   void add_forces(const Exec& exec, const Field& positions, const Box& box, const Field& forces,
                   const BondedOptions& options = {});
+  void add_forces(const Exec& exec, const Field& positions, const DeviceBox& box,
+                  const Field& forces, const BondedOptions& options = {}) {
+    add_forces(exec, positions, box.box(), forces, Impl::with_box(options, box));
+  }
 
  private:
   struct Engine;

@@ -60,6 +60,21 @@ class CustomBondedPlan : DirectBondedPlan<Real, Exec> {
   /// As DirectBondedPlan::add_forces. Lambda, charges and restraint positions have no effect.
   void add_forces(const Exec& exec, const CustomList& list, const Field& positions, const Box& box,
                   const Field& forces, const DirectBondedOptions& options = {}) {
+    launch<false>(exec, list, positions, box, forces, options);
+  }
+  void add_forces(const Exec& exec, const CustomList& list, const Field& positions,
+                  const DeviceBox& box, const Field& forces,
+                  const DirectBondedOptions& options = {}) {
+    launch<true>(exec, list, positions, box.box(), forces, Impl::with_box(options, box));
+  }
+
+  using BondedPlanBase<Real, Exec>::check;
+  using BondedPlanBase<Real, Exec>::results;
+
+ private:
+  template <bool TakesDeviceBox>
+  void launch(const Exec& exec, const CustomList& list, const Field& positions, const Box& box,
+              const Field& forces, const DirectBondedOptions& options) {
     const Impl::PublicCall call("Sundog::CustomBondedPlan::add_forces");
     auto& engine = this->template impl_engine<Impl::DirectEngine<Real, Exec>>();
     const std::int64_t types = list.parameters.impl_shape().extents[0];
@@ -70,14 +85,11 @@ class CustomBondedPlan : DirectBondedPlan<Real, Exec> {
     Impl::ListGroup<1> group;
     group.add(engine.checked_list(0, kind, list.atoms, list.types));
     group.lists[0].type_count = int(std::min<std::int64_t>(types, std::numeric_limits<int>::max()));
-    Impl::launch_lists_on_gpu(exec, engine.begin_call(exec, positions, box, forces, options, false),
-                              group, Impl::CustomEvaluator<Functor, Real>{functor_, parameters});
+    Impl::launch_lists_on_gpu<TakesDeviceBox>(
+        exec, engine.begin_call(exec, positions, box, forces, options, false), group,
+        Impl::CustomEvaluator<Functor, Real>{functor_, parameters});
   }
 
-  using BondedPlanBase<Real, Exec>::check;
-  using BondedPlanBase<Real, Exec>::results;
-
- private:
   Functor functor_;
 };
 

@@ -32,6 +32,12 @@ class DirectBondedPlan : public BondedPlanBase<Real, Exec> {
                   const Box& box, const Field& forces, const DirectBondedOptions& options = {});
   void add_forces(const Exec& exec, const std::vector<DirectList>& lists, const Field& positions,
                   const Box& box, const Field& forces, const DirectBondedOptions& options = {});
+  template <class Lists = std::initializer_list<DirectList>>
+  void add_forces(const Exec& exec, const Lists& lists, const Field& positions,
+                  const DeviceBox& box, const Field& forces,
+                  const DirectBondedOptions& options = {}) {
+    add_forces(exec, lists, positions, box.box(), forces, Impl::with_box(options, box));
+  }
 
  protected:
   /// `name` is for messages.

@@ -50,11 +50,19 @@ class DomainBondedPlan : public BondedPlanBase<Real, Exec> {
   /// with others, unless check_complete has passed since `bind`.
   void add_forces(const Exec& exec, const Field& positions, const Box& box, const Field& forces,
                   const BondedOptions& options = {});
+  void add_forces(const Exec& exec, const Field& positions, const DeviceBox& box,
+                  const Field& forces, const BondedOptions& options = {}) {
+    add_forces(exec, positions, box.box(), forces, Impl::with_box(options, box));
+  }
 
   /// The same in two halves. The first needs no ghost, so it can overlap their exchange. The second
   /// does the rest, on the same Views.
   void start_forces(const Exec& exec, const Field& positions, const Box& box, const Field& forces,
                     const BondedOptions& options = {});
+  void start_forces(const Exec& exec, const Field& positions, const DeviceBox& box,
+                    const Field& forces, const BondedOptions& options = {}) {
+    start_forces(exec, positions, box.box(), forces, Impl::with_box(options, box));
+  }
   void finish_forces(const Exec& exec);
 
  private:

@@ -262,7 +262,7 @@ TEST_P(BlockHaloTest, OneRanksBadBlockThrowsOnAllRanks) {
   EXPECT_THAT(error_if_last_rank([](Block& b) { b.neighbours[0].rank = 77; }),
               HasSubstr("rank 77"));
   EXPECT_THAT(error_if_last_rank([](Block& b) { b.neighbours.pop_back(); }),
-              testing::AnyOf(HasSubstr("does not send it"), HasSubstr("but not expected")));
+              HasSubstr("that block does not name it in turn"));
   EXPECT_THAT(error_if_last_rank([](Block& b) {
                 b.neighbours[0].direction = {2, 0, 0};
               }),

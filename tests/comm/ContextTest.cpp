@@ -1,6 +1,7 @@
 // Counts a context's communicators, through MPI's profiling interface.
 
 #include <comm/HaloFixture.hpp>
+#include <impl/transport/Sundog_DefaultTransport.hpp>
 
 #include <mpi.h>
 #include <sys/resource.h>
@@ -121,6 +122,26 @@ TEST_P(ContextTest, AWindowThatFailsOnOneRankGivesTheSystemsReasonOnAll) {
   std::signal(SIGXFSZ, handler);
   EXPECT_THAT(error, HasSubstr("shared-memory failed in posix_fallocate: File too large"));
   EXPECT_EQ(mapped_windows(), before);
+}
+
+TEST_P(ContextTest, WithNoTransportNamedTheHostSharesMemoryWhereItCan) {
+  if (GetParam().transport != Transport::shared_memory || size == 1 || is_fused() ||
+      Impl::named_default_transport())
+    GTEST_SKIP() << "needs a peer, and the automatic choice";
+  rlimit usual = {};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tiny = {1, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  for (const bool fails : {false, true}) {
+    if (fails && rank == size - 1) setrlimit(RLIMIT_FSIZE, &tiny);
+    LinkHalo<> halo(exec, context, ring_links());
+    setrlimit(RLIMIT_FSIZE, &usual);
+    EXPECT_EQ(halo.transport(), fails ? Transport::host_staged : Transport::shared_memory);
+    const auto u = to_device<int>({rank, -1});
+    halo.forward(exec, {u});
+    EXPECT_THAT(to_host(u), ElementsAre(rank, previous));
+  }
+  std::signal(SIGXFSZ, handler);
 }
 
 TEST_P(ContextTest, OnlyTheMainThreadMayCallUnlessMpiAllowsOthers) {

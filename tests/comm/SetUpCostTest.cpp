@@ -3,6 +3,7 @@
 #include <Sundog_BlockHalo.hpp>
 #include <Sundog_MeshHalo.hpp>
 #include <Sundog_ParticleHalo.hpp>
+#include <Sundog_ParticleMigration.hpp>
 #include <comm/HaloFixture.hpp>
 
 #include <mpi.h>
@@ -15,7 +16,7 @@
 
 namespace {
 
-thread_local std::int64_t calls = 0, message_bytes = 0, heap_bytes = 0;
+thread_local std::int64_t calls = 0, collectives = 0, message_bytes = 0, heap_bytes = 0;
 
 /// A collective that has a part for each rank counts them all.
 void note(int count, MPI_Datatype type, MPI_Comm each_of = MPI_COMM_SELF) {
@@ -45,13 +46,25 @@ int MPI_Isend(const void* data, int count, MPI_Datatype type, int to, int tag, M
 int MPI_Allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op,
                   MPI_Comm comm) {
   note(count, type);
+  ++collectives;
   return PMPI_Allreduce(in, out, count, type, op, comm);
 }
 
 int MPI_Iallreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_Op op,
                    MPI_Comm comm, MPI_Request* request) {
   note(count, type);
+  ++collectives;
   return PMPI_Iallreduce(in, out, count, type, op, comm, request);
+}
+
+int MPI_Barrier(MPI_Comm comm) {
+  ++collectives;
+  return PMPI_Barrier(comm);
+}
+
+int MPI_Bcast(void* data, int count, MPI_Datatype type, int root, MPI_Comm comm) {
+  ++collectives;
+  return PMPI_Bcast(data, count, type, root, comm);
 }
 
 int MPI_Allgather(const void* in, int in_count, MPI_Datatype in_type, void* out, int count,
@@ -133,6 +146,35 @@ TEST(SetUpCost, DoesNotGrowWithTheNumberOfRanks) {
   }
   const Cost planted = cost_in_ring(world.size(), Transport::host_staged, true);
   EXPECT_EQ(planted > cost_in_ring(3, Transport::host_staged, true), world.rank() == 1);
+}
+
+TEST(SetUpCost, AWarmRepartitionIsTwoCollectivesAndAStepNone) {
+  const Context context(MPI_COMM_WORLD);
+  const HostExec exec;
+  ParticleDomain domain = ParticleDomain::split(Box::rectangular(4, 4, 4), context.size());
+  domain.cutoff = 0.5;
+  const Kokkos::View<double* [3], Kokkos::HostSpace> x("x", 40'000);
+  Random random(context.rank());
+  std::int64_t home = 1000;
+  for (int i = 0; i < 3 * home; ++i) x(i / 3, i % 3) = random.real(0, 4);
+  ParticleMigration<HostExec> migration(exec, context);
+  ParticleHalo<HostExec> halo(exec, context);
+  for (int round = 0; round < 5; ++round) {
+    for (int i = 0; i < 3 * home; ++i) x(i / 3, i % 3) += random.real(-0.02, 0.02);
+    collectives = 0;
+    migration.assign(exec, domain, x, home);
+    migration.move(exec, {x});
+    home = migration.home_count();
+    halo.rebuild(exec, domain, x, home);
+    halo.forward(exec, {shifted(x, domain.box)});
+    // The second round drops the channels of the first one's long jumps.
+    if (context.size() > 1 && round == 0) EXPECT_GT(collectives, 2);
+    if (round > 1) EXPECT_EQ(collectives, context.size() > 1 ? 2 : 0);
+    collectives = 0;
+    halo.forward(exec, {shifted(x, domain.box)});
+    halo.reverse(exec, {Kokkos::View<double*, Kokkos::HostSpace>("f", halo.row_count())});
+    EXPECT_EQ(collectives, 0);
+  }
 }
 
 // MPI counts in `int`, so no message may be longer than a part.

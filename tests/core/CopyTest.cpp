@@ -76,11 +76,10 @@ TEST(ChunkTable, MovesRandomBoxesAndNothingElse) {
     const RandomCopy job(seed);
     const auto source = to_device(job.source);
     const auto target = to_device(job.target);
-    Impl::Chunks chunks;
-    const Impl::ChunkRange range =
-        chunks.add({job.copy}, seed % 2 == 0 ? Impl::FieldEnd::source : Impl::FieldEnd::target);
     Impl::ChunkTable<Exec> table;
-    table.assign(Exec(), chunks);
+    const Impl::ChunkRange range = table.restart().add(
+        {job.copy}, seed % 2 == 0 ? Impl::FieldEnd::source : Impl::FieldEnd::target);
+    table.upload(Exec());
     table.run(Exec(), "copy", range, {{source.data(), target.data()}});
     ASSERT_TRUE(to_host(target) == job.expected) << "seed " << seed;
   }
@@ -90,8 +89,9 @@ TEST(ChunkKernel, TheGpuKernelDoesTheSameOnTheHost) {
   for (unsigned seed = 0; seed < 300; ++seed) {
     RandomCopy job(seed);
     Impl::Chunks chunks;
+    chunks.is_for_teams = true;
     const Impl::ChunkRange range = chunks.add({job.copy}, Impl::FieldEnd::source);
-    Impl::launch_chunk_kernel(HostExec(), "copy", {chunks.copies, {}, {}}, range,
+    Impl::launch_chunk_kernel(HostExec(), "copy", chunks.lists(), range,
                               {{job.source.data(), job.target.data()}});
     HostExec().fence();
     ASSERT_TRUE(job.target == job.expected) << "seed " << seed;
@@ -118,10 +118,9 @@ TEST(ChunkTable, BothKernelsAddOverlappingBoxesInOrder) {
       expected[(y + i / width) * side + x + i % width] += source[n + i / width * side + i % width];
     }
   }
-  Impl::Chunks chunks;
-  const Impl::ChunkRange range = chunks.add(Impl::split_overlaps(addends, false));
   Impl::ChunkTable<HostExec> table;
-  table.assign(HostExec(), chunks);
+  const Impl::ChunkRange range = table.restart().add(Impl::split_overlaps(addends, false));
+  table.upload(HostExec());
   for (const bool on_gpu_kernel : {false, true}) {
     std::vector<float> target(source.size(), 1);
     const Impl::Arrays arrays{

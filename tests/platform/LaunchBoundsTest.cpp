@@ -8,6 +8,8 @@
 
 #ifdef SUNDOG_ENABLE_MPI
 #include <impl/exchange/Sundog_FusedRunner.hpp>
+#include <impl/particles/Sundog_RowMasks.hpp>
+#include <impl/rows/Sundog_RowKernel_gpu.hpp>
 #endif
 #ifdef SUNDOG_ENABLE_GRID
 #include <impl/points/gpu/Sundog_TileCollocate.hpp>
@@ -72,14 +74,18 @@ void add_grid(Kernels& kernels, std::integer_sequence<int, Degrees...> /*degrees
 #endif
 
 Kernels all_kernels() {
-  Kernels kernels = {{"copy", Impl::ChunkKernel<HostExec, false>::Team::needs},
-                     {"sum", Impl::ChunkKernel<HostExec, true>::Team::needs}};
+  Kernels kernels = {{"copy", Impl::ChunkKernel<HostExec, Impl::ChunkRange::copies>::Team::needs},
+                     {"series", Impl::ChunkKernel<HostExec, Impl::ChunkRange::series>::Team::needs},
+                     {"sum", Impl::ChunkKernel<HostExec, Impl::ChunkRange::sums>::Team::needs}};
   add_bonded<float, false>(kernels);
   add_bonded<float, true>(kernels);
   add_bonded<double, false>(kernels);
   add_bonded<double, true>(kernels);
 #ifdef SUNDOG_ENABLE_MPI
   kernels["fused exchange"] = Impl::FusedTeam<HostExec>::needs;
+  kernels["rows"] = Impl::RowKernel<HostExec>::Team::needs;
+  kernels["test rows"] = Impl::TestRowsKernel<HostExec, Impl::NoMoreTests>::Team::needs;
+  kernels["count rows"] = Impl::CountRowsKernel<HostExec>::Team::needs;
 #endif
 #ifdef SUNDOG_ENABLE_GRID
   constexpr auto degrees = std::make_integer_sequence<int, Impl::max_fast_degree + 1>();

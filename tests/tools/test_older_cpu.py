@@ -17,6 +17,12 @@ class OlderCpu(CommandTest):
         for path in PATHS:
             self.assert_refused(CAUSE, "bonded", *PEPTIDE, "--path", path, through=NEHALEM)
 
+    @unittest.skipUnless(os.environ["MPIEXEC"], "this build has no MPI")
+    def test_particles_still_find_their_ghosts(self):
+        options = ["--particles", 900, "--repeat", 1]
+        report = self.report("halo", "particle", *options, through=NEHALEM)
+        self.assertEqual(report["wrong_values"], 0)
+
     @unittest.skipUnless(os.environ["HAS_GRID"], "this build has no grid")
     def test_grid_says_what_is_wrong(self):
         methanol = ROOT / "examples/inputs/methanol/orthorhombic.gridwl"

@@ -23,11 +23,11 @@ double bytes_per_rank(const MeshProblem& problem) {
   return 3.0 * sizeof(double) * problem.size[0] * problem.size[1] * problem.size[2];
 }
 
-/// Each row has two vectors, an origin and lists, and each ghost room in two messages.
+/// For the cycle and its peer: twice the rows, with their fields and buffers, and room in messages.
 double bytes_per_rank(const ParticleProblem& problem) {
   const double sides = problem.eighth_shell ? 1 : 2;
   const double cells = std::pow(1 + sides * problem.cutoff / problem.cell_edge(), 3);
-  return problem.particles * (200 * cells + 300 * (cells - 1));
+  return problem.particles * (600 * cells + 400 * (cells - 1));
 }
 
 void describe(const ParticleProblem& problem, Report& report) {
@@ -60,6 +60,19 @@ void describe(const MeshProblem& problem, Report& report) {
               problem.halo, " on each cut axis");
 }
 
+void add_cycle(const HaloMeasurement& measured, Report& report) {
+  report.line("in a cubic cell", "a cycle is one repartition and ", CycleSeconds::steps, " steps");
+  CycleSeconds::for_parts([&](const char* name, auto part) {
+    std::string times = with_unit(*measured.cycle.*part);
+    report.json["cycle_seconds"][name] = *measured.cycle.*part;
+    if (const auto& peer = measured.hand_written_cycle) {
+      times += ", hand-written " + with_unit(*peer.*part);
+      report.json["hand_written_seconds"][name] = *peer.*part;
+    }
+    report.line(("  " + std::string(name)).c_str(), times);
+  });
+}
+
 template <class Problem>
 ExitStatus report_halo(const Runtime& runtime, const Problem& problem, int repeat, bool json) {
   require_memory(bytes_per_rank(problem) * launched_ranks_on_node(), "this halo");
@@ -83,6 +96,7 @@ ExitStatus report_halo(const Runtime& runtime, const Problem& problem, int repea
     report.line("and forces back", with_unit(measured.step_seconds));
     report.line("finding ghosts", with_unit(measured.plan_seconds));
   }
+  if (measured.cycle) add_cycle(measured, report);
   const ExitStatus status = report.conclude(measured.check.wrong_values == 0);
   if (runtime.rank() == 0) report.print(json);
   return status;

@@ -1,6 +1,7 @@
 #include <Sundog_ParticleMigration.hpp>
 #include <harness/DomainRunner.hpp>
 #include <harness/HaloRunner.hpp>
+#include <harness/Replay.hpp>
 #include <impl/context/Sundog_Communicator.hpp>
 
 #include <algorithm>
@@ -126,11 +127,12 @@ std::vector<RankShare> DomainRunner<Real>::shares() const {
 }
 
 template <class Real>
-void DomainRunner<Real>::add_forces(BondedOptions options) {
+template <class AnyBox>
+void DomainRunner<Real>::add_forces(const AnyBox& box, BondedOptions options) {
   options.lambda = system_.options.lambda;
   options.restraint_positions = restraint_positions_;
   halo_.start_forward(exec_, {positions_});
-  plan_.start_forces(exec_, positions_, system_.box, forces_, options);
+  plan_.start_forces(exec_, positions_, box, forces_, options);
   halo_.finish(exec_);
   plan_.finish_forces(exec_);
   halo_.reverse(exec_, {forces_});
@@ -139,7 +141,7 @@ void DomainRunner<Real>::add_forces(BondedOptions options) {
 template <class Real>
 BondedReference DomainRunner<Real>::evaluate(const BondedOptions& options) {
   Kokkos::deep_copy(forces_, Real(0));
-  add_forces(options);
+  add_forces(system_.box, options);
   BondedReference out = {{}, std::vector<Vector3>(system_.positions.size())};
   context_.impl_communicator()->together([&] {
     halo_.wait();
@@ -160,7 +162,23 @@ BondedReference DomainRunner<Real>::evaluate(const BondedOptions& options) {
 template <class Real>
 double DomainRunner<Real>::time_forces(const BondedOptions& options, int calls) {
   const auto all = [&] {
-    for (int call = 0; call < calls; ++call) add_forces(options);
+    for (int call = 0; call < calls; ++call) add_forces(system_.box, options);
+  };
+  return time_on_all_ranks(exec_, all) / calls;
+}
+
+template <class Real>
+double DomainRunner<Real>::time_replays(int calls, bool box_changes) {
+  DeviceBox box(exec_, system_.box);
+  const auto step = [&] { box_changes ? add_forces(box, {}) : add_forces(system_.box, {}); };
+  step();
+  const std::function<void()> replay = replay_of(exec_, step);
+  replay();
+  const auto all = [&] {
+    for (int call = 0; call < calls; ++call) {
+      if (box_changes) box.set(exec_, system_.box);
+      replay();
+    }
   };
   return time_on_all_ranks(exec_, all) / calls;
 }

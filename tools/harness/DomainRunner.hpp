@@ -28,6 +28,9 @@ class DomainRunner {
   /// The mean of `calls` that are queued back to back, each with its two exchanges.
   double time_forces(const BondedOptions& options, int calls = 1);
 
+  /// Likewise as replays of one captured graph, whose box may be a DeviceBox that each step sets.
+  double time_replays(int calls, bool box_changes);
+
   double time_bind();
 
   /// Plans and binds.
@@ -41,7 +44,8 @@ class DomainRunner {
   void resize(std::int64_t rows);
   void fit_halo();
   void bind();
-  void add_forces(BondedOptions options);
+  template <class AnyBox>
+  void add_forces(const AnyBox& box, BondedOptions options);
 
   Context context_;
   const BondedSystem& system_;

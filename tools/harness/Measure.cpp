@@ -8,6 +8,7 @@
 #include <harness/DomainRunner.hpp>
 #include <harness/HaloRunner.hpp>
 #include <harness/MeshRunner.hpp>
+#include <harness/ParticleCycle.hpp>
 #include <harness/ParticleRunner.hpp>
 #endif
 
@@ -47,13 +48,33 @@ HaloMeasurement measure_halo(const MeshProblem& problem, int repeat) {
 }
 
 HaloMeasurement measure_halo(const ParticleProblem& problem, int repeat) {
-  ParticleRunner runner(Context(MPI_COMM_WORLD), problem);
-  return {runner.rank_grid(),
-          name_of(runner.transport()),
-          runner.check(),
-          least_of(repeat, [&] { return runner.time_exchange(); }),
-          least_of(repeat + 1, [&] { return runner.time_steps(1); }),
-          least_of(std::min(repeat, 5), [&] { return runner.time_rebuild(); })};
+  const Context context(MPI_COMM_WORLD);
+  HaloMeasurement measured;
+  {
+    ParticleRunner runner(context, problem);
+    measured = {runner.rank_grid(),
+                name_of(runner.transport()),
+                runner.check(),
+                least_of(repeat, [&] { return runner.time_exchange(); }),
+                least_of(repeat + 1, [&] { return runner.time_steps(1); }),
+                least_of(repeat, [&] { return runner.time_rebuild(); })};
+  }
+  const auto keep_least = [](std::optional<CycleSeconds>& least, const CycleSeconds& latest) {
+    if (!least) least = latest;
+    CycleSeconds::for_parts([&](const char* /*name*/, auto part) {
+      *least.*part = std::min(*least.*part, latest.*part);
+    });
+  };
+  ParticleCycle sundog(context, problem, ParticleCycle::Code::sundog);
+  std::optional<ParticleCycle> peer;
+  if (ParticleCycle::suits_hand_written(problem))
+    peer.emplace(context, problem, ParticleCycle::hand_written());
+  for (int round = 0; round <= repeat; ++round) {
+    keep_least(measured.cycle, sundog.time_parts());
+    if (peer) keep_least(measured.hand_written_cycle, peer->time_parts());
+  }
+  if (peer) sundog.require_same(*peer);
+  return measured;
 }
 
 BondedMeasurement measure_bonded_on_ranks(const BondedSystem& system, Precision precision,

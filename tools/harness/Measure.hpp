@@ -9,6 +9,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -43,12 +44,33 @@ struct HaloCheck {
   std::int64_t checked_values = 0, wrong_values = 0;
 };
 
+/// The parts of a molecular dynamics code's communication.
+struct CycleSeconds {
+  static constexpr int steps = 10;
+
+  double migrate = 0, ghosts = 0, forward = 0, reverse = 0;
+  double step = 0;   // one forward and one reverse, with the wait for them
+  double cycle = 0;  // a repartition and its steps
+
+  /// Calls visit(name, member) for each.
+  template <class Visit>
+  static void for_parts(const Visit& visit) {
+    visit("migrate", &CycleSeconds::migrate);
+    visit("ghosts", &CycleSeconds::ghosts);
+    visit("forward", &CycleSeconds::forward);
+    visit("reverse", &CycleSeconds::reverse);
+    visit("step", &CycleSeconds::step);
+    visit("cycle", &CycleSeconds::cycle);
+  }
+};
+
 struct HaloMeasurement {
   std::array<int, 3> ranks = {};
   std::string transport;
   HaloCheck check;
   double exchange_seconds = 0;
   double step_seconds = 0, plan_seconds = 0;  // of particles
+  std::optional<CycleSeconds> cycle = {}, hand_written_cycle = {};
 };
 
 /// Collective.

@@ -63,7 +63,7 @@ VerletRunner::VerletRunner(const Context& context, const BondedSystem& system,
       box_(system.box),
       domain_(ParticleDomain::split(box_, context.size())),
       migration_(exec_, context, options),
-      halo_(exec_, context, {}, 0, {options, ParticleRouting::direct}),
+      halo_(exec_, context, {options, ParticleRouting::direct}),
       bonded_(exec_, system.topology) {
   domain_.cutoff = 0.2;  // the first completeness check corrects it
   const std::vector<double> masses = masses_of(system.topology);

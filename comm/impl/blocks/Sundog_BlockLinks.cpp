@@ -1,180 +1,201 @@
-#include <impl/base/Sundog_Require.hpp>
 #include <impl/blocks/Sundog_BlockLinks.hpp>
+#include <impl/blocks/Sundog_FormCache.hpp>
 #include <impl/exchange/Sundog_LinkChecks.hpp>
-#include <impl/field/Sundog_BlockRegions.hpp>
 
 #include <algorithm>
 #include <limits>
 #include <map>
-#include <set>
-#include <string>
+#include <optional>
 
 namespace Sundog::Impl {
 namespace {
 
-/// A link is named for the ghosts that it fills.
-LinkKey key_of(std::int64_t block, const Direction& side, std::size_t field) {
-  return {block, (side[0] + 1) + 3 * (side[1] + 1) + 9 * (side[2] + 1), std::int64_t(field), 0};
-}
-
-std::string describe_key(const LinkKey& key) {
-  return concatenate("block ", key[0], ", field ", key[2], ", ghosts towards (", key[1] % 3 - 1,
-                     ", ", key[1] / 3 % 3 - 1, ", ", key[1] / 9 - 1, ')');
-}
-
-/// A cut that no field of the block runs across would separate ranks that exchange nothing.
-void require_fields_towards(const Block& block, const BlockNeighbour& neighbour, int rank) {
-  const Direction& side = neighbour.direction;
-  if (block.fields.empty() || (neighbour.rank == rank && neighbour.block == block.id)) return;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto has_axis = [&](const BlockField& field) {
-      return dimensions_of(field)[axis] != SpaceAxes::absent;
-    };
-    SUNDOG_IMPL_REQUIRE(!BlockPulse{axis}.serves(side) ||
-                            std::any_of(block.fields.begin(), block.fields.end(), has_axis),
-                        "block ", block.id, " has block ", neighbour.block, " of rank ",
-                        neighbour.rank, " beside it along ", "xyz"[axis],
-                        ", but none of its fields has a dimension for ", "xyz"[axis],
-                        "; cut along the fields' axes, or leave out that neighbour");
-  }
-}
-
-void validate(const std::vector<Block>& blocks, BlockRouting routing, int rank) {
-  std::set<std::int64_t> ids;
-  for (const Block& block : blocks) {
-    SUNDOG_IMPL_REQUIRE(ids.insert(block.id).second, "two blocks have the id ", block.id);
-    std::set<Direction> seen;
-    for (const BlockNeighbour& neighbour : block.neighbours) {
-      const Direction& d = neighbour.direction;
-      SUNDOG_IMPL_REQUIRE(is_step(d) && seen.insert(d).second, "block ", block.id, ": (", d[0],
-                          ", ", d[1], ", ", d[2],
-                          ") is given twice, or is not one of the 26 directions");
-      require_fields_towards(block, neighbour, rank);
-    }
-    for (std::size_t index = 0; index < block.fields.size(); ++index) {
-      const std::string name = concatenate("block ", block.id, ", field ", index, ": ");
-      validate_block_field(block.fields[index], routing == BlockRouting::axis_by_axis, name);
-    }
-  }
-}
-
 /// Collective. A pulse moves as many layers as the narrowest block of any rank owns.
-std::vector<BlockPulse> pulses_for(const Communicator& comm, const std::vector<Block>& blocks,
-                                   BlockRouting routing, std::vector<int>& stage_starts) {
+BlockPulses pulses_for(const Communicator& comm, const Neighbourhoods& blocks,
+                       BlockRouting routing) {
+  enum {
+    widest_ghosts = 0,
+    minus_narrowest = 3,
+    most_routing = 6,
+    minus_least_routing,
+    has_levels,
+    is_staggered
+  };
   constexpr std::int64_t least = -std::numeric_limits<int>::max();
-  std::array<std::int64_t, 8> largest = {0, 0, 0, least, least, least, int(routing), -int(routing)};
-  std::int64_t* widest_ghosts = largest.data();
-  std::int64_t* minus_narrowest = &largest[3];
-  for (const Block& block : blocks) {
-    for (const BlockField& field : block.fields) {
+  std::array<std::int64_t, 10> all = {
+      0, 0, 0, least, least, least, int(routing), -int(routing), blocks.has_levels() ? 1 : 0};
+  for (int kind = 0; kind < blocks.kinds().count(); ++kind) {
+    if (blocks.kinds()[kind].is_staggered) all[is_staggered] = 1;
+    for (const FieldOutline& field : blocks.kinds()[kind].fields) {
       for (int axis = 0; axis < 3; ++axis) {
         const auto [begin, end, lower, upper] = field.along[axis];
-        if (dimensions_of(field)[axis] == SpaceAxes::absent || lower + upper == 0) continue;
-        widest_ghosts[axis] = std::max<std::int64_t>(widest_ghosts[axis], std::max(lower, upper));
-        minus_narrowest[axis] = std::max(minus_narrowest[axis], begin - end);
+        if (!field.has(axis) || lower + upper == 0) continue;
+        all[widest_ghosts + axis] =
+            std::max<std::int64_t>(all[widest_ghosts + axis], std::max(lower, upper));
+        all[minus_narrowest + axis] = std::max(all[minus_narrowest + axis], begin - end);
       }
     }
   }
-  largest = comm.largest<8>(largest);
-  SUNDOG_IMPL_REQUIRE(largest[6] == -largest[7], "the ranks ask for different routings");
-  stage_starts = {0, 1};
-  if (routing == BlockRouting::direct) return {BlockPulse()};
+  all = comm.largest<10>(all);
+  SUNDOG_IMPL_REQUIRE(all[most_routing] == -all[minus_least_routing],
+                      "the ranks ask for different routings");
 
-  std::vector<BlockPulse> pulses;
-  stage_starts = {0};
+  BlockPulses pulses = {{}, int(all[is_staggered]), all[has_levels] != 0, {0}};
+  if (routing == BlockRouting::direct) {
+    pulses.of_ghosts.emplace_back();
+    pulses.stage_starts.push_back(pulses.first + 1);
+    if (pulses.has_levels) pulses.stage_starts.push_back(pulses.first + 2);
+    return pulses;
+  }
   for (int axis = 0; axis < 3; ++axis) {
-    const std::int64_t layers = -minus_narrowest[axis];
-    SUNDOG_IMPL_REQUIRE(widest_ghosts[axis] <= layers * (max_pulses / 3), widest_ghosts[axis],
+    const std::int64_t ghosts = all[widest_ghosts + axis];
+    const std::int64_t layers = -all[minus_narrowest + axis];
+    SUNDOG_IMPL_REQUIRE(ghosts <= layers * (max_pulses / 3), ghosts,
                         " ghost layers span more than ", max_pulses / 3, " blocks of ", layers,
                         " cells");
-    for (std::int64_t depth = 0; depth < widest_ghosts[axis]; depth += layers)
-      pulses.push_back({axis, depth, layers});
-    stage_starts.push_back(int(pulses.size()));
+    for (std::int64_t depth = 0; depth < ghosts; depth += layers)
+      pulses.of_ghosts.push_back({axis, depth, layers});
+    pulses.stage_starts.push_back(int(pulses.of_ghosts.size()));
   }
   return pulses;
 }
 
-/// By the key of a block's ghosts on one side, with field 0.
-using SharedWalls = std::map<LinkKey, int>;
+bool overlap(const FieldRegion& a, const FieldRegion& b, int rank) {
+  for (int d = 0; d < rank; ++d) {
+    if (a.begin[d] >= b.begin[d] + b.extents[d] || b.begin[d] >= a.begin[d] + a.extents[d])
+      return false;
+  }
+  return a.field == b.field;
+}
 
-int walls_of(const Block& block) {
-  int walls = 63;
-  for (const BlockNeighbour& neighbour : block.neighbours) {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (BlockPulse{axis}.serves(neighbour.direction))
-        walls &= ~BlockPulse::wall_bit(axis, neighbour.direction[axis]);
+/// Each block finds what it takes from its neighbours, and their ranks are told. A message then
+/// holds its boxes in the order of the sender's blocks and of their neighbours, which both ends
+/// know.
+class LinkBuilder {
+ public:
+  LinkBuilder(const Neighbourhoods& blocks, const BlockPulses& pulses, int rank, BoxLinks& links)
+      : blocks_(blocks),
+        rank_(rank),
+        has_shared_(pulses.first > 0),
+        links_(links),
+        taken_(blocks.contacts().size()),
+        cache_(blocks, pulses, rank) {}
+
+  /// What this rank tells each peer: some forms, and the range of those for each contact.
+  std::map<int, std::vector<BoxForm>> forms_for_peers;
+  std::map<int, std::vector<FormRange>> ranges_for_peers;
+
+  void add_fields(const std::vector<Block>& blocks) {
+    links_.fields.reserve(blocks.size());
+    for (const Block& block : blocks) {
+      first_fields_.push_back(int(links_.fields.size()));
+      for (const BlockField& field : block.fields) {
+        links_.numbers.push_back(int(links_.fields.size()) - first_fields_.back());
+        links_.fields.push_back(field.impl_shape);
+      }
+    }
+    links_.labelled = blocks.empty() ? 0 : blocks.front().fields.size();
+  }
+
+  void add_ghosts() {
+    for (int block = 0; block < blocks_.block_count(); ++block) cache_.find(block, taken_);
+    for (const GhostForm& each : cache_.forms()) links_.forms.push_back(each.form);
+    for (const auto& [peer, contacts] : blocks_.in_order_of_peers()) {
+      std::vector<BoxForm>& forms = forms_for_peers[peer];
+      std::vector<FormRange>& ranges = ranges_for_peers[peer];
+      std::unordered_map<int, int> told;
+      for (const int c : contacts) {
+        const auto [first, end] = taken_[c];
+        const auto [start, is_new] =
+            first < end ? told.try_emplace(first, int(forms.size())) : std::pair(told.end(), false);
+        if (is_new)
+          forms.insert(forms.end(), links_.forms.begin() + first, links_.forms.begin() + end);
+        ranges.push_back(first < end ? FormRange{start->second, start->second + end - first}
+                                     : FormRange());
+        for (int f = first; f < end; ++f) links_.add({f, BoxLink::remote, ghost_field(c, f), peer});
+      }
     }
   }
-  return walls;
-}
 
-/// Collective. Blocks need not form a box, so two neighbours may end at different walls.
-SharedWalls find_shared_walls(const Communicator& comm, const std::vector<Block>& blocks) {
-  struct Walls {
-    LinkKey key;
-    int sides;
-  };
-  std::map<int, std::vector<Walls>> outgoing;
-  SharedWalls own;
-  for (const Block& block : blocks) {
-    const int walls = walls_of(block);
-    for (const auto& [side, rank, neighbour] : block.neighbours) {
-      if (walls == 0 || rank < 0 || rank >= comm.size()) continue;
-      own[key_of(block.id, side, 0)] = walls;
-      outgoing[rank].push_back({key_of(neighbour, opposite_of(side), 0), walls});
+  void add_owners(const std::map<int, std::vector<BoxForm>>& forms,
+                  const std::map<int, std::vector<FormRange>>& ranges) {
+    struct Wishes {
+      const FormRange* next;
+      int first_form;
+    };
+    std::map<int, Wishes> wishes;
+    for (const auto& [peer, of_peer] : ranges) {
+      wishes[peer] = {of_peer.data(), int(links_.forms.size())};
+      if (const auto own = forms.find(peer); own != forms.end())
+        links_.forms.insert(links_.forms.end(), own->second.begin(), own->second.end());
+    }
+    if (links_.pulses.size() == 1) links_.pulses[0][owner_side].reserve(taken_.size());
+    for (const Contact& contact : blocks_.contacts()) {
+      const bool is_local = contact.rank == rank_;
+      Wishes* const peer = is_local ? nullptr : &wishes.at(contact.rank);
+      const auto [first, end] = is_local ? taken_[contact.counterpart] : *peer->next++;
+      for (int each = first; each < end; ++each) {
+        const int f = each + (is_local ? 0 : peer->first_form);
+        if (has_shared_ && links_.forms[f].pulse == 0) require_owner(contact, links_.forms[f]);
+        links_.add({f, first_fields_[contact.block] + links_.forms[f].owner_number,
+                    is_local ? ghost_field(contact.counterpart, f) : BoxLink::remote,
+                    is_local ? no_peer : contact.rank});
+      }
     }
   }
-  SharedWalls shared;
-  for (const auto& [rank, of_rank] : comm.deliver(outgoing)) {
-    for (const auto& [key, sides] : of_rank) shared[key] = sides & own[key];
-  }
-  return shared;
-}
 
-/// The last part of a key tells the runs of components apart.
-void add_links(const std::vector<FieldRegion>& regions, LinkEnd link, std::vector<LinkEnd>& ends) {
-  for (const FieldRegion& region : regions) {
-    link.selection = region;
-    ends.push_back(link);
-    ++link.key[3];
+ private:
+  int ghost_field(int contact, int form) const {
+    return first_fields_[blocks_.contacts()[contact].block] + cache_.forms()[form].ghost_number;
   }
-}
 
-void add_field(const Block& block, std::size_t index, const std::vector<BlockPulse>& pulses,
-               const SharedWalls& walls, Links& links) {
-  const BlockField& field = block.fields[index];
-  for (int p = 0; p < int(pulses.size()); ++p) {
-    for (const auto& [side, rank, neighbour] : block.neighbours) {
-      if (!pulses[p].serves(side)) continue;
-      const int place = int(links.examples.size());
-      BlockPulse pulse = pulses[p];
-      const auto shared = walls.find(key_of(block.id, side, 0));
-      if (shared != walls.end()) pulse.walls = shared->second;
-      add_links(regions_of(field, place, side, BlockPart::ghosts, pulse),
-                {rank, {}, p, key_of(block.id, side, index)}, links.receives);
-      add_links(regions_of(field, place, side, BlockPart::owned, pulse),
-                {rank, {}, p, key_of(neighbour, opposite_of(side), index)}, links.sends);
+  /// A neighbour that does not know the owner of a shared value asks another block for it.
+  void require_owner(const Contact& contact, const BoxForm& asked) const {
+    const FieldRegion region = asked.owner_region(asked.owner_number);
+    for (int c = blocks_.first_contact(contact.block); c < blocks_.end_contact(contact.block);
+         ++c) {
+      for (int f = taken_[c].first; f < taken_[c].end; ++f) {
+        const auto& [form, number] = cache_.forms()[f];
+        if (form.pulse != 0 || number != region.field) continue;
+        SUNDOG_IMPL_REQUIRE(!overlap(region, form.ghost_region(number), asked.packed.rank),
+                            "block ", contact.id, " shares values of field ", number,
+                            " with block ", blocks_.contacts()[c].id,
+                            ", which owns them, but does not name it; a "
+                            "staggered field needs the neighbours at edges and corners too");
+      }
     }
   }
-  links.examples.emplace_back(field.impl_shape);
-}
+
+  const Neighbourhoods& blocks_;
+  int rank_;
+  bool has_shared_;
+  BoxLinks& links_;
+  std::vector<int> first_fields_;
+  std::vector<FormRange> taken_;  // by contact
+  FormCache cache_;
+};
 
 }  // namespace
 
-Links links_of_blocks(const Communicator& comm, const std::vector<Block>& blocks,
-                      BlockRouting routing) {
-  comm.together([&] { validate(blocks, routing, comm.rank()); });
-  Links links;
-  links.describe = describe_key;
-  const std::vector<BlockPulse> pulses = pulses_for(comm, blocks, routing, links.stage_starts);
-  const SharedWalls walls =
-      routing == BlockRouting::direct ? SharedWalls() : find_shared_walls(comm, blocks);
+BoxLinks links_of_blocks(const Communicator& comm, const std::vector<Block>& blocks,
+                         BlockRouting routing) {
+  std::optional<Neighbourhoods> neighbourhoods;
+  comm.together([&] { neighbourhoods.emplace(blocks, routing, comm.rank(), comm.size()); });
+  const BlockPulses pulses = pulses_for(comm, *neighbourhoods, routing);
+  neighbourhoods->match(comm);
+
+  BoxLinks links;
+  links.stage_starts = pulses.stage_starts;
+  links.pulses.resize(pulses.stage_starts.back());
+  links.has_levels = pulses.has_levels;
+  LinkBuilder builder(*neighbourhoods, pulses, comm.rank(), links);
   comm.together([&] {
-    for (const Block& block : blocks) {
-      for (std::size_t index = 0; index < block.fields.size(); ++index)
-        add_field(block, index, pulses, walls, links);
-    }
+    builder.add_fields(blocks);
+    builder.add_ghosts();
   });
+  const auto forms = comm.deliver(builder.forms_for_peers);
+  const auto ranges = comm.deliver(builder.ranges_for_peers);
+  comm.together([&] { builder.add_owners(forms, ranges); });
   return links;
 }
 

@@ -27,23 +27,34 @@ void Communicator::progress() const {
   if (is_usable()) MPI_Iprobe(rank(), sparse_exchange_tag, handle(), &arrived, MPI_STATUS_IGNORE);
 }
 
-void Communicator::together(const std::function<void()>& step) const {
-  std::string message;
-  int culprit = size();
+Communicator::Attempt Communicator::attempt(const std::function<void()>& step,
+                                            const PrivateComm::Values& values) const {
+  Attempt result = {{}, size(), {}};
   try {
     step();
   } catch (const std::exception& error) {
-    message = cause_of(error);
-    culprit = rank();
+    result.message = cause_of(error);
+    result.culprit = rank();
   }
-  culprit = int(-largest(-culprit));
-  if (culprit == size()) return;
+  result.largest = values;
+  result.largest.back() = -result.culprit;
+  result.largest = comm_->largest(result.largest);
+  result.culprit = int(-result.largest.back());
+  return result;
+}
 
+void Communicator::throw_if_failed(const Attempt& attempt) const {
+  if (attempt.culprit == size()) return;
+  std::string message = attempt.message;
   int length = int(message.size());
-  check_mpi(MPI_Bcast(&length, 1, MPI_INT, culprit, handle()));
+  check_mpi(MPI_Bcast(&length, 1, MPI_INT, attempt.culprit, handle()));
   message.resize(length);
-  check_mpi(MPI_Bcast(message.data(), length, MPI_CHAR, culprit, handle()));
-  fail(message, size() > 1 ? concatenate(" (on rank ", culprit, ')') : "");
+  check_mpi(MPI_Bcast(message.data(), length, MPI_CHAR, attempt.culprit, handle()));
+  fail(message, size() > 1 ? concatenate(" (on rank ", attempt.culprit, ')') : "");
+}
+
+void Communicator::together(const std::function<void()>& step) const {
+  throw_if_failed(attempt(step, {}));
 }
 
 // A synchronous send ends only once it has been received, so when every rank has entered the

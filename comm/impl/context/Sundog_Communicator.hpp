@@ -12,6 +12,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -31,7 +32,7 @@ class Communicator {
   struct Settings {
     std::int64_t part_bytes = std::int64_t(1) << 30;  // of one MPI call
     int ranks_per_node = std::numeric_limits<int>::max();
-    bool fuses_on_host = false;  // `shared-memory` runs the kernel of `nvshmem`
+    bool fuses_on_host = false;  // `shared-memory` runs the kernels of `nvshmem`, and of any GPU
   };
   Settings settings;
 
@@ -72,6 +73,18 @@ class Communicator {
 
   /// Collective. If `step` throws on any rank, all ranks throw the lowest such rank's message.
   void together(const std::function<void()>& step) const;
+
+  /// What all ranks know after `attempt`.
+  struct Attempt {
+    PrivateComm::Values largest;
+    int culprit;          // the lowest rank that has failed, or size()
+    std::string message;  // this rank's own
+  };
+
+  /// The two halves of `together`, with one reduction that also finds the largest of each of
+  /// `values`, but for the last. `step` may change them.
+  Attempt attempt(const std::function<void()>& step, const PrivateComm::Values& values) const;
+  void throw_if_failed(const Attempt& attempt) const;
 
   /// Collective, and only after a reduction in the same public call. Delivers messages to ranks
   /// that do not know who sends to them, at a cost that follows the number of messages, not of

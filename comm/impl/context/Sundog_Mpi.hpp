@@ -7,7 +7,7 @@
 namespace Sundog::Impl {
 
 /// The tags of a context's communicator.
-enum Tags { sparse_exchange_tag, notice_tag, first_plan_tag };
+enum Tags { sparse_exchange_tag, notice_tag, count_tag, first_plan_tag };
 
 /// Throws with MPI's own text unless `status` is success.
 inline void check_mpi(int status) {

@@ -67,6 +67,7 @@ void PrivateComm::start(const Reduction& reduction) {
 
 PrivateComm::Values PrivateComm::largest(const Values& values) {
   handle();
+  if (size_ == 1) return values;
   if (stage_ == Stage::open) {
     const auto call = std::int64_t(hash_of_text(CallName::current()) >> 1);
     start({-1, 1, call, -call, values});

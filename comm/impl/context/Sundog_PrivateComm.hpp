@@ -28,7 +28,7 @@ struct Notice {
 
 class PrivateComm {
  public:
-  using Values = std::array<std::int64_t, 8>;
+  using Values = std::array<std::int64_t, 12>;
 
   /// Collective.
   static std::shared_ptr<PrivateComm> duplicate(MPI_Comm comm);

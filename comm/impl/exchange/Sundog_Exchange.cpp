@@ -8,31 +8,15 @@
 #include <utility>
 
 namespace Sundog::Impl {
-namespace {
-
-std::vector<UsedRegion> regions_of(const Schedule& schedule, Flow flow) {
-  std::vector<UsedRegion> regions;
-  const bool is_forward = flow == Flow::forward;
-  for (const ScheduledPulse& pulse : schedule.pulses) {
-    for (const ScheduledLink& link : pulse.links[owner_side]) {
-      regions.push_back({link.here.region, !is_forward});
-      if (link.local) regions.push_back({link.local->region, is_forward});
-    }
-    for (const ScheduledLink& link : pulse.links[ghost_side])
-      regions.push_back({link.here.region, is_forward});
-  }
-  return regions;
-}
-
-}  // namespace
 
 template <class Exec>
 Exchange<Exec>::Exchange(std::shared_ptr<Communicator> comm, const HaloOptions& options)
     : comm_(std::move(comm)),
       options_(options),
-      transport_(settle_options(*comm_, options, runs_on_host<Exec>, Exec::name())),
-      fused_(transport_ == Transport::nvshmem ||
-             (transport_ == Transport::shared_memory && comm_->settings.fuses_on_host)),
+      buffers_(settle_options(*comm_, options, runs_on_host<Exec>, Exec::name())),
+      fused_(transport() == Transport::nvshmem ||
+             (transport() == Transport::shared_memory && comm_->settings.fuses_on_host)),
+      rows_(options.bytes_per_row),
       status_(*comm_, options.deadline_seconds, [this](auto count) { signal_errors(count); }) {}
 
 template <class Exec>
@@ -88,48 +72,93 @@ void Exchange<Exec>::signal_errors(std::uint64_t count) {
 }
 
 template <class Exec>
-void Exchange<Exec>::rebuild(const Exec& exec, const Links& links, std::size_t labelled) {
-  status_.require_same_plan();
-  comm_->together([&] {
+typename Exchange<Exec>::Agreement Exchange<Exec>::agree(const Exec& exec,
+                                                         const std::function<void()>& step,
+                                                         const Votes& votes) {
+  enum { id = std::tuple_size_v<Votes>, minus_id, needs_restart };
+  PrivateComm::Values values = {};
+  const auto vote = [&] {
+    std::copy(votes.begin(), votes.end(), values.begin());
+    values[id] = status_.id();
+    values[minus_id] = -status_.id();
+    values[needs_restart] = status_.needs_restart() || runner_.fault() != 0 ? 1 : 0;
+  };
+  const auto whole_step = [&] {
+    vote();
     SUNDOG_IMPL_REQUIRE(!call_, "a halo cannot be rebuilt between start and finish");
-    await_launch();
-  });
-  Schedule schedule = schedule_links(*comm_, links);
-  if (schedule.of_rows) comm_->together([&] { spare_lists_.assign(exec, links, schedule); });
+    SUNDOG_IMPL_REQUIRE(!is_capturing(exec), "a rebuild cannot be captured in a graph");
+    status_.has_peers() ? await_launch() : last_launch_.precede(exec);
+    step();
+    vote();
+  };
+  Agreement result = {{}, false, comm_->attempt(std::ref(whole_step), values)};
+  const PrivateComm::Values& largest = result.attempt.largest;
+  SUNDOG_IMPL_REQUIRE(largest[id] == -largest[minus_id],
+                      "the ranks are in different collective calls, as they rebuild different "
+                      "plans; all must build and rebuild their plans in the same order");
+  std::copy_n(largest.begin(), result.largest.size(), result.largest.begin());
+  result.needs_schedule = largest[needs_restart] != 0;
+  return result;
+}
 
-  std::swap(lists_, spare_lists_);
+template <class Exec>
+void Exchange<Exec>::replace_schedule(const Exec& exec, Schedule schedule, std::size_t labelled,
+                                      const FieldShapes& examples,
+                                      const std::function<void()>& finish) {
   schedule_ = std::move(schedule);
-  programs_.forget();
-  overlap_.forget();
   std::set<int> peers;
   schedule_.for_channels([&](const Channel& channel, auto...) { peers.insert(channel.peer); });
-  if (labelled == 0 && schedule_.joins_like_fields) labelled = SIZE_MAX;
-  status_.restart(std::move(peers), int(schedule_.pulses.size()), labelled, links.examples);
+  status_.restart(std::move(peers), schedule_.pulse_count(), labelled, examples);
   breaking_on_error([&] {
-    const std::int64_t unit_bytes = schedule_.of_rows ? options_.bytes_per_row : 1;
-    buffers_.assign(exec, *comm_, transport_, unit_bytes, schedule_);
+    buffers_.assign(exec, *comm_, schedule_);
     bool all_mapped = true;
     schedule_.for_channels([&](const Channel& channel, auto...) {
       all_mapped = all_mapped && channel.peer_buffer.pe == PeerAddress::mapped;
     });
     comm_->together([&] {
+      await_launch();
       if (fused_) runner_.reset(exec, buffers_.window()->competitors(), all_mapped);
-      if (!schedule_.of_rows) load(exec, links.examples, Flow::forward);
+      finish();
       last_launch_.record(exec);
     });
   });
 }
 
 template <class Exec>
-const typename Exchange<Exec>::Loaded& Exchange<Exec>::load(const Exec& exec, Fields fields,
-                                                            Flow flow) {
-  return programs_.find(int(flow), fields, [&](Loaded& loaded, const FieldShapes& shapes) {
-    loaded.program = build_program(schedule_, flow, shapes, buffers_.start(), fused_);
-    loaded.hash_of_fields = schedule_.of_rows ? hash_of_rows(fields) : 0;
-    loaded.chunks.assign(exec, std::exchange(loaded.program.chunks, {}));
-    loaded.tasks.assign(exec, std::exchange(loaded.program.tasks, {}));
-    if (fused_) loaded.routes.assign(exec, loaded.program.routes);
+void Exchange<Exec>::assign_schedule(const Exec& exec, Schedule schedule,
+                                     const std::function<void()>& allocate) {
+  packing_ = &rows_;
+  replace_schedule(exec, std::move(schedule), SIZE_MAX, {}, allocate);
+}
+
+template <class Exec>
+void Exchange<Exec>::assign_rows(const Exec& exec, const std::function<const RowLinks&()>& make) {
+  breaking_on_error([&] {
+    rows_.assign(exec, transit(), make());
+    last_launch_.record(exec);
   });
+}
+
+template <class Exec>
+void Exchange<Exec>::assign_boxes(const Exec& exec, BoxLinks links) {
+  packing_ = &boxes_;
+  replace_schedule(exec, links.schedule(), links.labelled, links.fields,
+                   [&] { boxes_.assign(exec, std::move(links)); });
+}
+
+template <class Exec>
+void Exchange<Exec>::rebuild(const Exec& exec, const Links& links) {
+  comm_->throw_if_failed(agree(exec, [] {}, {}).attempt);
+  const MatchedLinks matched = match_links(*comm_, links);
+  if (!matched.of_rows) return assign_boxes(exec, box_links_of(links, matched));
+
+  RowLinks rows;
+  comm_->together([&] { rows = spare_lists_.assign(exec, links, matched); });
+  std::swap(lists_, spare_lists_);
+  Schedule schedule(matched.stage_starts);
+  for (const RowLink& link : rows.links)
+    schedule.add_room(link.pulse, link.side, link.peer, link.count * bytes_per_row());
+  assign_schedule(exec, std::move(schedule), [&] { rows_.assign(exec, transit(), rows); });
 }
 
 template <class Exec>
@@ -142,38 +171,37 @@ void Exchange<Exec>::require_working() {
 }
 
 template <class Exec>
-void Exchange<Exec>::check(Fields fields, Flow flow, std::optional<int> stage) {
-  SUNDOG_IMPL_REQUIRE(!call_, "started again before it was finished");
-  SUNDOG_IMPL_REQUIRE(!stage || (*stage >= 0 && *stage < stage_count()), "stage ", *stage,
-                      " is outside [0, ", stage_count(), ')');
-  if (schedule_.of_rows) {
-    require_rows(fields, schedule_.row_count, options_.bytes_per_row);
-    require_shifts(fields, schedule_.has_images);
-  } else {
-    require_like(fields, schedule_.fields);
-  }
-  require_usable<Exec>(fields, Access::write, flow != Flow::forward);
-  overlap_.require_none(int(flow), fields, [&] {
-    return schedule_.of_rows ? rows_of(fields, schedule_.row_count) : regions_of(schedule_, flow);
-  });
+PulseRange Exchange<Exec>::pulses_of(std::optional<int> stage) const {
+  if (!stage) return schedule_.whole;
+  SUNDOG_IMPL_REQUIRE(*stage >= 0 && *stage < stage_count(), "stage ", *stage, " is outside [0, ",
+                      stage_count(), ')');
+  return {schedule_.stage_starts[*stage], schedule_.stage_starts[*stage + 1]};
 }
 
+// An event that a capture has recorded cannot be waited for, so the caller orders a graph's
+// replays.
 template <class Exec>
-void Exchange<Exec>::begin(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage) {
+void Exchange<Exec>::begin(const Exec& exec, Request request, std::optional<int> stage) {
   require_working();
-  const Loaded* loaded = nullptr;
+  const Program<Exec>* program = nullptr;
   comm_->errors().reporting([&] {
-    check(fields, flow, stage);
-    last_launch_.precede(exec);
-    loaded = &load(exec, fields, flow);
-    fields_.bind(exec, buffers_.start(), fields);
+    SUNDOG_IMPL_REQUIRE(!call_, "started again before it was finished");
+    if (!request.is_internal) request.pulses = pulses_of(stage);
+    request.is_captured = is_capturing(exec);
+    SUNDOG_IMPL_REQUIRE(!request.is_captured || fused_ || !status_.has_peers(),
+                        "an exchange between ranks can be captured only with the transport "
+                        "nvshmem, since ",
+                        name_of(transport()), " needs the host in every step");
+    if (!request.is_captured) last_launch_.precede(exec);
+    program = &packing_->prepare(exec, transit(), request);
   });
-  status_.begin_call(3 * stage.value_or(-1) + int(flow), fields, loaded->hash_of_fields);
-  const int pulses = int(schedule_.pulses.size());
-  const int first = stage ? schedule_.stage_starts[*stage] : 0;
-  const int end = stage ? schedule_.stage_starts[*stage + 1] : pulses;
-  call_ = flow == Flow::forward ? Call{loaded, 2 * first, 2 * end}
-                                : Call{loaded, 2 * (pulses - end), 2 * (pulses - first)};
+  status_.begin_call(3 * stage.value_or(-1) + int(request.flow), request.fields,
+                     program->hash_of_fields);
+  const auto [first, end] = request.pulses;
+  const int count = schedule_.pulse_count();
+  call_ = request.flow == Flow::forward
+              ? Call{program, 2 * first, 2 * end, request.is_captured}
+              : Call{program, 2 * (count - end), 2 * (count - first), request.is_captured};
 }
 
 template <class Exec>
@@ -217,27 +245,37 @@ void Exchange<Exec>::await_launch() {
   last_launch_.wait();
 }
 
+/// As far as `until`, or as the next transfer between levels, whose kernel is the caller's.
 template <class Exec>
 void Exchange<Exec>::launch_fused(const Exec& exec, int until) {
-  const Loaded& loaded = *call_->loaded;
+  const Program<Exec>& program = *call_->program;
   const int first = call_->phase(call_->next).first_task;
-  runner_.launch(exec,
-                 {loaded.tasks, first, call_->phase(until - 1).end_task - first, loaded.routes,
-                  int(loaded.routes.size()), loaded.chunks.lists(), options_.deadline_seconds,
-                  status_.signature(), status_.errors_before_call(), fields_.arrays()});
-  call_->next = until;
+  for (++call_->next; call_->next < until; ++call_->next) {
+    const Phase& phase = call_->phase(call_->next);
+    if (phase.packs && phase.transfer_count + call_->phase(call_->next - 1).transfer_count > 0)
+      break;
+  }
+  FusedLaunch launch = {program.fused_phases.on_device(),
+                        int(program.phases.size()),
+                        first,
+                        call_->phase(call_->next - 1).end_task - first,
+                        program.routes.on_device(),
+                        int(program.routes.on_host().size()),
+                        options_.deadline_seconds,
+                        status_.signature(),
+                        status_.errors_before_call()};
+  packing_->add_tables(launch);
+  runner_.launch(exec, launch);
 }
 
 template <class Exec>
 void Exchange<Exec>::run_phase(const Exec& exec) {
   const int index = call_->next;
   const Phase& phase = call_->phase(index);
-  const bool is_signed =
-      phase.packs && status_.begin_pulse(phase.kind, call_->loaded->program.unit_bytes);
+  const bool is_signed = phase.packs && status_.begin_pulse(phase.kind, call_->program->unit_bytes);
   await_peers(exec, phase);
   ++call_->next;
-  call_->loaded->chunks.run(exec, phase.packs ? "Sundog::halo::pack" : "Sundog::halo::unpack",
-                            phase.chunks, fields_.arrays());
+  packing_->run(exec, phase);
   const bool posts =
       phase.packs && !(phase.messages.empty() && call_->phase(index + 1).messages.empty());
   if (!posts && phase.route_count == 0) return;
@@ -258,23 +296,34 @@ template <class Exec>
 void Exchange<Exec>::advance(const Exec& exec, int until) {
   if (call_->next == until) return;
   breaking_on_error([&] {
-    if (fused_) launch_fused(exec, until);
-    while (call_->next < until) run_phase(exec);
-    last_launch_.record(exec);
+    while (call_->next < until) {
+      const Phase& first = call_->phase(call_->next);
+      if (first.packs && first.transfer_count > 0) packing_->transfer_between_levels(exec, first);
+      fused_ ? launch_fused(exec, until) : run_phase(exec);
+      const Phase& last = call_->phase(call_->next - 1);
+      if (!last.packs && last.transfer_count > 0) packing_->transfer_between_levels(exec, last);
+    }
+    if (!call_->is_captured) last_launch_.record(exec);
   });
   if (fused_ && launches_block<Exec>) require_working();
 }
 
 template <class Exec>
-void Exchange<Exec>::run(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage) {
-  begin(exec, fields, flow, stage);
+void Exchange<Exec>::forward_own(const Exec& exec, const Field& field, int pulse) {
+  if (status_.has_peers())
+    run(exec, {{field}, Flow::forward, {}, {pulse, pulse + 1}, false, true}, {});
+}
+
+template <class Exec>
+void Exchange<Exec>::run(const Exec& exec, const Request& request, std::optional<int> stage) {
+  begin(exec, request, stage);
   advance(exec, call_->end);
   call_.reset();
 }
 
 template <class Exec>
-void Exchange<Exec>::start(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage) {
-  begin(exec, fields, flow, stage);
+void Exchange<Exec>::start(const Exec& exec, const Request& request, std::optional<int> stage) {
+  begin(exec, request, stage);
   // Pulses within this rank need no wait, and the caller's work should overlap one that does.
   int until = std::min(call_->next + 1, call_->end);
   while (until + 1 < call_->end && call_->phase(until - 1).is_local() &&
@@ -302,7 +351,7 @@ template <class Exec>
 void Exchange<Exec>::finish(const Exec& exec) {
   require_working();
   comm_->errors().reporting([&] { SUNDOG_IMPL_REQUIRE(call_, "finished before it was started"); });
-  last_launch_.precede(exec);
+  if (!call_->is_captured) last_launch_.precede(exec);
   advance(exec, call_->end);
   call_.reset();
 }

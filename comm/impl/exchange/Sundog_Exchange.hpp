@@ -3,15 +3,14 @@
 #include <Sundog_Event.hpp>
 #include <Sundog_Halo.hpp>
 #include <Sundog_Links.hpp>
+#include <impl/boxes/Sundog_BoxPacking.hpp>
 #include <impl/exchange/Sundog_FusedRunner.hpp>
 #include <impl/exchange/Sundog_PlanStatus.hpp>
-#include <impl/exchange/Sundog_Program.hpp>
-#include <impl/exchange/Sundog_RowLists.hpp>
-#include <impl/field/Sundog_BoundFields.hpp>
-#include <impl/field/Sundog_FieldOverlap.hpp>
-#include <impl/pack/Sundog_ChunkTable.hpp>
+#include <impl/rows/Sundog_RowLists.hpp>
+#include <impl/rows/Sundog_RowPacking.hpp>
 #include <impl/transport/Sundog_MessageBuffers.hpp>
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -28,34 +27,52 @@ class Exchange {
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
 
-  Transport transport() const { return transport_; }
+  Communicator& comm() const { return *comm_; }
+  Transport transport() const { return buffers_.transport(); }
   int stage_count() const { return int(schedule_.stage_starts.size()) - 1; }
+  std::int64_t bytes_per_row() const { return options_.bytes_per_row; }
+  BoxPacking<Exec>& boxes() { return boxes_; }
 
-  /// Collective. Bad links throw on all ranks and leave the plan as it was. The first `labelled`
-  /// fields of a call are in the same order on all ranks; if that is zero, the links tell.
-  void rebuild(const Exec& exec, const Links& links, std::size_t labelled);
+  /// Collective. Bad links throw on all ranks and leave the plan as it was.
+  void rebuild(const Exec& exec, const Links& links);
 
-  void run(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage);
-  void start(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage);
+  /// The values of a rebuild's reduction that are the caller's.
+  using Votes = std::array<std::int64_t, 6>;
+
+  struct Agreement {
+    Votes largest;
+    bool needs_schedule;  // after an error
+    Communicator::Attempt attempt;
+  };
+
+  /// Collective, and the first step of any rebuild. Runs `step`, which may change `votes`, and then
+  /// one reduction. The caller throws the step's errors, from the `attempt`.
+  Agreement agree(const Exec& exec, const std::function<void()>& step, const Votes& votes);
+
+  /// Collective. These replace the plan, and a failure leaves it unusable until the next rebuild.
+  void assign_boxes(const Exec& exec, BoxLinks links);
+  void assign_schedule(const Exec& exec, Schedule schedule, const std::function<void()>& allocate);
+
+  /// Local, with no wait: new rows for the channels that there are. `make` queues their lists.
+  void assign_rows(const Exec& exec, const std::function<const RowLinks&()>& make);
+
+  /// Sends an array of the pattern's own, through a pulse that is in no stage.
+  void forward_own(const Exec& exec, const Field& field, int pulse);
+
+  void run(const Exec& exec, const Request& request, std::optional<int> stage);
+  void start(const Exec& exec, const Request& request, std::optional<int> stage);
   bool test();
   void finish(const Exec& exec);
   void wait();
 
  private:
-  struct Loaded {
-    Program program;
-    std::uint64_t hash_of_fields = 0;
-    ChunkTable<Exec> chunks;
-    Buffer<Route, Exec> routes{"Sundog::Exchange::routes"};
-    Buffer<Task, Exec> tasks{"Sundog::Exchange::tasks"};
-  };
-
   /// The phases that are left of the call in flight.
   struct Call {
-    const Loaded* loaded;
+    const Program<Exec>* program;
     int next, end;
+    bool is_captured;
 
-    const Phase& phase(int index) const { return loaded->program.phases[index]; }
+    const Phase& phase(int index) const { return program->phases[index]; }
 
     struct Routes {
       const Route *first, *last;
@@ -63,15 +80,17 @@ class Exchange {
       const Route* end() const { return last; }
     };
     Routes routes_of(const Phase& phase) const {
-      const Route* first = loaded->program.routes.data() + phase.first_route;
+      const Route* first = program->routes.on_host().data() + phase.first_route;
       return {first, first + phase.route_count};
     }
   };
 
+  Transit transit() const { return {schedule_, buffers_.start(), fused_}; }
+  void replace_schedule(const Exec& exec, Schedule schedule, std::size_t labelled,
+                        const FieldShapes& examples, const std::function<void()>& finish);
   void require_working();
-  void check(Fields fields, Flow flow, std::optional<int> stage);
-  const Loaded& load(const Exec& exec, Fields fields, Flow flow);
-  void begin(const Exec& exec, Fields fields, Flow flow, std::optional<int> stage);
+  PulseRange pulses_of(std::optional<int> stage) const;
+  void begin(const Exec& exec, Request request, std::optional<int> stage);
   void advance(const Exec& exec, int until);
   void launch_fused(const Exec& exec, int until);
   void run_phase(const Exec& exec);
@@ -86,15 +105,14 @@ class Exchange {
 
   std::shared_ptr<Communicator> comm_;
   HaloOptions options_;
-  Transport transport_;
+  MessageBuffers<Exec> buffers_;
   bool fused_;
 
   Schedule schedule_;
   RowLists<Exec> lists_, spare_lists_;
-  MessageBuffers<Exec> buffers_;
-  TableCache<Loaded> programs_;
-  BoundFields<Exec> fields_;
-  OverlapCheck overlap_;
+  RowPacking<Exec> rows_;
+  BoxPacking<Exec> boxes_;
+  Packing<Exec>* packing_ = &rows_;
   FusedRunner<Exec> runner_;
   Messages messages_;
   Event<Exec> last_launch_;

@@ -5,22 +5,25 @@
 // Teams draw tasks in order. A task waits only for earlier ones, which running teams hold, and for
 // peers, so the launch does not need all its teams to be resident at once.
 
+#include <impl/base/Sundog_Search.hpp>
 #include <impl/base/Sundog_Strided.hpp>
 #include <impl/pack/Sundog_ChunkLanes_gpu.hpp>
+#include <impl/rows/Sundog_RowLanes_gpu.hpp>
 #include <impl/transport/Sundog_Protocol.hpp>
 
 #include <cstdint>
 
 namespace Sundog::Impl {
 
-/// A chunk, with all that a team must know of its phase. A phase that only signals has one task.
-struct Task {
-  static constexpr int no_chunk = -1;
+/// All that a kernel must know of the pack or the unpack of a pulse. It has chunks, or else rows.
+struct PhaseWork {
+  ChunkRange chunks;
+  RowWork rows;
+  bool packs = false;
+  int first_route = 0, route_count = 0;
+  int first_task = 0, end_task = 0;
 
-  int chunk;
-  int phase_begin, phase_end;  // in tasks
-  int first_route, route_count;
-  bool is_sum, packs;
+  SUNDOG_IMPL_INLINE int team_count() const { return chunks.team_count() + rows.team_count(); }
 };
 
 /// Zero between launches, unless one has given up.
@@ -47,8 +50,8 @@ struct FusedStatus {
 };
 
 struct FusedScratch {
-  CopyChunk copy;
-  SumChunk sum;
+  PhaseWork phase;
+  RowScratch rows;
   unsigned ticket;
   bool failed, ends_phase;
 };
@@ -57,15 +60,17 @@ struct FusedLaunch {
   /// How long the kernel of an abandoned plan still waits for a peer.
   static constexpr double grace_seconds = 1;
 
-  Span<const Task> tasks;
+  Span<const PhaseWork> phases;
+  int phase_count;
   int first_task, task_count;
   Span<const Route> routes;
   int route_count;
-  ChunkLists chunks;
   double deadline_seconds;
   Signature signature;
   std::uint64_t errors;  // of this rank
-  Arrays arrays;
+  ChunkLists chunks = {};
+  RowTables rows = {};
+  Arrays arrays = {};
   int team_count = 0;
   TaskCounters* counters = nullptr;
   FusedStatus* status = nullptr;
@@ -80,18 +85,21 @@ struct FusedLaunch {
         if (lane != 0) return;
         shared.ticket = fabric.draw(counters->drawn);
         shared.failed = false;
+        if (shared.ticket < TaskCounters::given_up) shared.phase = phase_of(shared.ticket);
       });
       if (shared.ticket >= TaskCounters::given_up) return;
       draws = shared.ticket < unsigned(task_count - team_count);
-      const Task task = tasks[first_task + shared.ticket];
+      const PhaseWork task = shared.phase;
+      const int index = first_task + int(shared.ticket) - task.first_task;
       team.step([&](int lane) {
-        if (lane == chunk_lanes / 2) fetch_chunk(task, shared);
+        if (index < task.rows.team_count()) shared.rows.fetch(rows, task.rows, index, lane);
         if (!may_start(fabric, task, lane)) shared.failed = true;
       });
       if (shared.failed) return;
-      team.step([&](int lane) { do_chunk(task, shared, lane); });
+      if (index < task.team_count()) do_work(team, task, index);
+      team.step([](int /*lane*/) {});
       team.step([&](int lane) {
-        if (lane == 0) shared.ends_phase = count_done(fabric) == among_mine(task.phase_end);
+        if (lane == 0) shared.ends_phase = count_done(fabric) == among_mine(task.end_task);
       });
       team.last_step([&](int lane) {
         for (int r = lane; r < task.route_count && shared.ends_phase; r += chunk_lanes)
@@ -115,7 +123,7 @@ struct FusedLaunch {
 
   /// The first lanes wait for a route each, and the last for the phase before.
   template <class Fabric>
-  SUNDOG_IMPL_INLINE bool may_start(const Fabric& fabric, const Task& task, int lane) const {
+  SUNDOG_IMPL_INLINE bool may_start(const Fabric& fabric, const PhaseWork& task, int lane) const {
     for (int r = lane; r < task.route_count; r += chunk_lanes) {
       const Route& route = routes[task.first_route + r];
       const RouteState state = await_route(fabric, route, task.packs);
@@ -128,10 +136,10 @@ struct FusedLaunch {
   }
 
   template <class Fabric>
-  SUNDOG_IMPL_INLINE bool await_earlier_phases(const Fabric& fabric, const Task& task) const {
-    if (task.phase_begin == first_task) return true;
+  SUNDOG_IMPL_INLINE bool await_earlier_phases(const Fabric& fabric, const PhaseWork& task) const {
+    if (task.first_task == first_task) return true;
     unsigned done = 0;
-    while ((done = fabric.acquire(counters->done)) < among_mine(task.phase_begin)) fabric.pause();
+    while ((done = fabric.acquire(counters->done)) < among_mine(task.first_task)) fabric.pause();
     return done < TaskCounters::given_up;
   }
 
@@ -171,17 +179,23 @@ struct FusedLaunch {
       fabric.signal(routes[r], routes[r].there->errors, failed_for_good);
   }
 
-  /// While the team waits.
-  SUNDOG_IMPL_INLINE void fetch_chunk(const Task& task, FusedScratch& shared) const {
-    if (task.chunk == Task::no_chunk) return;
-    if (task.is_sum) shared.sum = chunks.sums[task.chunk];
-    if (!task.is_sum) shared.copy = chunks.copies[task.chunk];
+  SUNDOG_IMPL_INLINE const PhaseWork& phase_of(unsigned ticket) const {
+    return phases[last_not_above(first_task + int(ticket), phase_count,
+                                 [&](int phase) { return phases[phase].first_task; })];
   }
 
-  SUNDOG_IMPL_INLINE void do_chunk(const Task& task, const FusedScratch& shared, int lane) const {
-    if (task.chunk == Task::no_chunk) return;
-    task.is_sum ? sum_in_lane(shared.sum, chunks.sources, arrays, lane)
-                : copy_in_lane(shared.copy, arrays, lane);
+  template <class Team>
+  SUNDOG_IMPL_INLINE void do_work(const Team& team, const PhaseWork& task, int index) const {
+    if (task.rows.team_count() > 0) {
+      const RowScratch& fetched = team.scratch().rows;
+      team.last_step([&](int lane) { fetched.run(rows, task.rows, arrays, lane); });
+    } else if (task.chunks.kind == ChunkRange::copies) {
+      run_chunks_in_team<ChunkRange::copies>(team, index, chunks, task.chunks, arrays);
+    } else if (task.chunks.kind == ChunkRange::series) {
+      run_chunks_in_team<ChunkRange::series>(team, index, chunks, task.chunks, arrays);
+    } else {
+      run_chunks_in_team<ChunkRange::sums>(team, index, chunks, task.chunks, arrays);
+    }
   }
 };
 

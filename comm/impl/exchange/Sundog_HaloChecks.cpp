@@ -1,6 +1,7 @@
 #include <impl/exchange/Sundog_HaloChecks.hpp>
-#include <impl/exchange/Sundog_Program.hpp>
 #include <impl/field/Sundog_FieldChecks.hpp>
+#include <impl/rows/Sundog_RowParts.hpp>
+#include <impl/transport/Sundog_DefaultTransport.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -10,8 +11,8 @@ namespace {
 
 constexpr std::int64_t most_bytes_per_row = 1 << 24;
 
-Transport choose_transport(const HaloOptions& options, bool on_host, const char* space) {
-  const Transport wanted = options.transport ? *options.transport : default_transport();
+Transport usable_transport(Transport wanted, const HaloOptions& options, bool on_host,
+                           const char* space) {
   const std::vector<Transport> built = built_transports();
   SUNDOG_IMPL_REQUIRE(std::count(built.begin(), built.end(), wanted) > 0, "the transport ",
                       name_of(wanted), " was asked for, but is not built");
@@ -28,24 +29,28 @@ Transport choose_transport(const HaloOptions& options, bool on_host, const char*
 
 }  // namespace
 
-Transport settle_options(const Communicator& comm, const HaloOptions& options, bool on_host,
-                         const char* space) {
+TransportChoice settle_options(const Communicator& comm, const HaloOptions& options, bool on_host,
+                               const char* space) {
   Transport transport = Transport::host_staged;
+  std::optional<Transport> named;
   comm.together([&] {
     SUNDOG_IMPL_REQUIRE(options.deadline_seconds > 0, "deadline_seconds is ",
                         options.deadline_seconds, ", but must be positive");
     SUNDOG_IMPL_REQUIRE(options.bytes_per_row > 0 && options.bytes_per_row <= most_bytes_per_row,
                         "bytes_per_row is ", options.bytes_per_row, ", outside [1, ",
                         most_bytes_per_row, ']');
-    transport = choose_transport(options, on_host, space);
+    named = options.transport ? options.transport : named_default_transport();
+    transport =
+        named ? usable_transport(*named, options, on_host, space) : automatic_transport(on_host);
   });
-  const auto [last, minus_first, most, minus_least] = comm.largest<4>(
-      {int(transport), -int(transport), options.bytes_per_row, -options.bytes_per_row});
+  const auto [last, minus_first, most, minus_least, is_named] =
+      comm.largest<5>({int(transport), -int(transport), options.bytes_per_row,
+                       -options.bytes_per_row, named ? 1 : 0});
   SUNDOG_IMPL_REQUIRE(last == -minus_first, "some ranks have the transport ",
                       name_of(Transport(-minus_first)), ", and others ", name_of(Transport(last)));
   SUNDOG_IMPL_REQUIRE(most == -minus_least, "bytes_per_row is ", -minus_least,
                       " on some ranks, and ", most, " on others");
-  return transport;
+  return {transport, is_named == 0};
 }
 
 void require_rows(Fields fields, std::int64_t row_count, std::int64_t room) {
@@ -60,11 +65,9 @@ void require_rows(Fields fields, std::int64_t row_count, std::int64_t room) {
         " rows or more along dimension ", dimension);
     bytes += bytes_per_row(shape);
     if (!shape.is_shifted) continue;
-    SUNDOG_IMPL_REQUIRE(shape.rank == 2 && Scalar::exists_for(shape.element) &&
-                            shape.extents[1 - dimension] <= max_chunk_words,
+    SUNDOG_IMPL_REQUIRE(shape.rank == 2 && Scalar::exists_for(shape.element),
                         named(fields[i], "field ", i), " is ", describe(shape),
-                        ", but a shifted one has rank 2, at most ", max_chunk_words,
-                        " columns, and numbers of 32 or 64 bits");
+                        ", but a shifted one has rank 2, and numbers of 32 or 64 bits");
     SUNDOG_IMPL_REQUIRE(++shifted_fields <= max_shifted_fields, "more than ", max_shifted_fields,
                         " fields are shifted");
   }

@@ -2,6 +2,7 @@
 
 #include <Sundog_Halo.hpp>
 #include <impl/context/Sundog_Communicator.hpp>
+#include <impl/transport/Sundog_DefaultTransport.hpp>
 
 #include <array>
 #include <cstdint>
@@ -9,8 +10,8 @@
 namespace Sundog::Impl {
 
 /// Collective. Checks the options, and chooses the transport for an execution space.
-Transport settle_options(const Communicator& comm, const HaloOptions& options, bool on_host,
-                         const char* space);
+TransportChoice settle_options(const Communicator& comm, const HaloOptions& options, bool on_host,
+                               const char* space);
 
 /// Throws unless the fields suit a plan of rows.
 void require_rows(Fields fields, std::int64_t row_count, std::int64_t room);

@@ -34,14 +34,8 @@ PlanStatus::~PlanStatus() {
   comm_.plan_labels().forget(first_id_);
 }
 
-void PlanStatus::require_same_plan() const {
-  SUNDOG_IMPL_REQUIRE(comm_.is_alike(*id_),
-                      "the ranks are in different collective calls, as they rebuild different "
-                      "plans; all must build and rebuild their plans in the same order");
-}
-
 void PlanStatus::restart(std::set<int> peers, int pulse_count, std::size_t labelled,
-                         Fields examples) {
+                         const std::vector<FieldShape>& examples) {
   const std::int64_t own = comm_.errors().count();
   const auto [most, minus_least, has_failed] =
       comm_.largest<3>({own, -own, failure_.empty() ? 0 : 1});
@@ -59,7 +53,10 @@ void PlanStatus::restart(std::set<int> peers, int pulse_count, std::size_t label
   // Notices about pulses before the rebuild may still be on their way, so the counts go on.
   begun_.assign(2 * std::size_t(pulse_count), ++restarts_ << 40);
   labelled_ = std::min(labelled, most_labelled);
-  comm_.plan_labels().note(first_id_, labels_of(examples, labelled_));
+  LabelOrder labels;
+  for (std::size_t f = 0; f < std::min(labelled_, examples.size()); ++f)
+    labels.append(examples[f].label);
+  comm_.plan_labels().note(first_id_, labels);
 }
 
 void PlanStatus::stop(const char* cause) {

@@ -27,12 +27,20 @@ class PlanStatus final : public NoticeSource {
   PlanStatus(const PlanStatus&) = delete;
   PlanStatus& operator=(const PlanStatus&) = delete;
 
-  /// Collective. Throws unless all ranks mean this plan.
-  void require_same_plan() const;
+  /// Alike on all ranks that mean this plan.
+  std::int64_t id() const { return *id_; }
+
+  /// Whether an error on this rank has left anything that only `restart` mends.
+  bool needs_restart() const {
+    return !failure_.empty() || errors_at_restart_ != comm_.errors().count();
+  }
+
+  bool has_peers() const { return !peers_.empty(); }
 
   /// Collective. Leaves all errors and their messages behind. The first `labelled` fields of a call
   /// must be in the same order on all ranks.
-  void restart(std::set<int> peers, int pulse_count, std::size_t labelled, Fields examples);
+  void restart(std::set<int> peers, int pulse_count, std::size_t labelled,
+               const std::vector<FieldShape>& examples);
 
   /// After an error in mid-exchange the ranks are out of step, and only a rebuild mends that.
   void stop(const char* cause);

@@ -1,7 +1,7 @@
 #pragma once
 
 // The geometry of a particle halo. Along each axis, a particle's fractional coordinate alone says
-// how many cells below and above its own need it: its reach.
+// which cells below and above its own need it.
 
 #include <Sundog_ParticleDomain.hpp>
 #include <impl/base/Sundog_Inline.hpp>
@@ -15,30 +15,43 @@ namespace Sundog::Impl {
 
 inline constexpr int max_reach = 10;
 
-/// A byte for each axis and side.
-struct Reach {
-  std::uint64_t bytes = 0;
-
-  /// What a particle needs to be a ghost at this offset from the receiver's cell.
-  static SUNDOG_IMPL_INLINE Reach along(int axis, int offset) {
-    return {std::uint64_t(offset < 0 ? -offset : offset) << (16 * axis + (offset < 0 ? 8 : 0))};
-  }
-
-  SUNDOG_IMPL_INLINE void operator|=(Reach other) { bytes |= other.bytes; }
-
-  /// A byte's top bit survives the subtraction unless the byte is the smaller one.
-  SUNDOG_IMPL_INLINE bool covers(Reach needed) const {
-    constexpr std::uint64_t tops = 0x808080808080;
-    return (((bytes | tops) - needed.bytes) & tops) == tops;
-  }
-};
-
 /// One axis of a rank's cell, in fractional coordinates.
 struct CellAxis {
   double normal[3];        // times a position relative to the origin, the coordinate
   double lowest, highest;  // of a home particle
   int below, above;        // the cells that may need one
   double needed_below[max_reach], needed_above[max_reach];  // by the next cell, the one after it...
+};
+
+/// What a search asks of each position. The answers are numbered. The first is whether it lies
+/// outside the cell, and the others whether a cell below or above needs it, axis by axis.
+struct CellTests {
+  static constexpr int outside = 0;
+
+  double origin[3];
+  CellAxis axes[3];
+
+  /// Whether it is a ghost at this offset from the receiver's cell.
+  int test_of(int axis, int offset) const {
+    return first_of(axis) + (offset > 0 ? offset : axes[axis].below - offset) - 1;
+  }
+  int count() const { return first_of(3); }
+
+ private:
+  int first_of(int axis) const {
+    return axis == 0 ? 1 : first_of(axis - 1) + axes[axis - 1].below + axes[axis - 1].above;
+  }
+};
+
+/// All that decides who trades with whom.
+struct CellPattern {
+  std::array<int, 3> ranks = {}, pulses = {};
+  std::array<bool, 3> periodic = {};
+  Shell shell = Shell::full;
+
+  bool operator==(const CellPattern& b) const {
+    return ranks == b.ranks && pulses == b.pulses && periodic == b.periodic && shell == b.shell;
+  }
 };
 
 using CellOffset = std::array<int, 3>;
@@ -55,7 +68,11 @@ class Cells {
   /// it.
   Cells(const ParticleDomain& domain, int rank, int rank_count, double rounding);
 
-  CellAxis axis(int axis) const;
+  CellPattern pattern() const;
+  CellTests ghost_tests() const;
+
+  /// Has one test. What it does not find outside is in this cell and in the box, however rounded.
+  CellTests interior_test() const;
 
   /// None beyond an open boundary.
   std::optional<Neighbour> at(const CellOffset& offset) const;
@@ -67,12 +84,14 @@ class Cells {
   std::vector<CellOffset> zones() const;
 
  private:
+  CellAxis axis(int axis, double leeway) const;
   double face(int axis, int cell) const;
   void measure_axis(int axis, double rounding);
 
   const ParticleDomain& domain_;
   Matrix3 normals_;      // times a position relative to the origin, its fractional coordinates
   Vector3 leeway_ = {};  // how far outside its cell a home particle is accepted, as a fraction
+  Vector3 stray_ = {};   // the part of that which rounding accounts for
   Vector3 range_ = {};   // how far from a cell its ghosts may be, likewise
   std::array<int, 3> position_, pulses_ = {};
 };

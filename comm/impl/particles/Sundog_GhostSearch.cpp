@@ -1,174 +1,156 @@
 #include <impl/base/Sundog_Search.hpp>
-#include <impl/kokkos/Sundog_Spaces.hpp>
 #include <impl/particles/Sundog_GhostSearch.hpp>
 #include <impl/particles/Sundog_PositionTable.hpp>
 
-#include <limits>
+#include <algorithm>
+#include <functional>
 
 namespace Sundog::Impl {
 namespace {
 
-struct MeasureKernel {
-  PositionTable positions;
-  double origin[3];
-  CellAxis axes[3];
-  UnmanagedView<Reach*> reach;
-
-  KOKKOS_FUNCTION void operator()(int row, int& first_stray) const {
-    double relative[3];
-    SUNDOG_IMPL_UNROLLED(c, 3) relative[c] = positions(row, c) - origin[c];
-    Reach found;
-    SUNDOG_IMPL_UNROLLED(a, 3) {
-      const CellAxis& axis = axes[a];
-      const double fraction = axis.normal[0] * relative[0] + axis.normal[1] * relative[1] +
-                              axis.normal[2] * relative[2];
-      if (!(fraction >= axis.lowest && fraction <= axis.highest))
-        first_stray = smaller(first_stray, row);
-      int below = 0;
-      int above = 0;
-      while (below < axis.below && fraction < axis.needed_below[below]) ++below;
-      while (above < axis.above && fraction > axis.needed_above[above]) ++above;
-      found |= Reach::along(a, below);
-      found |= Reach::along(a, -above);
-    }
-    reach[row] = found;
-  }
-};
-
-/// One scan over the candidates of all picks, so every list keeps the order of its rows.
-struct SelectKernel {
-  using value_type = int;
-
-  UnmanagedView<const PickSpan*> spans;  // and one more, for the end
-  int span_count;
-  UnmanagedView<const Reach*> reach;
-  UnmanagedView<const int*> rows;  // if the picks are ranges of this list
-  UnmanagedView<int*> selected;
-  UnmanagedView<int*> ends;
-
-  KOKKOS_FUNCTION void operator()(int candidate, int& count, bool is_final) const {
-    const int s =
-        last_not_above(candidate, span_count, [&](int i) { return spans[i].first_candidate; });
-    const int place = spans[s].first_row + candidate - spans[s].first_candidate;
-    const int row = rows.size() > 0 ? rows[place] : place;
-    if (reach[row].bytes != 0 && reach[row].covers(spans[s].needed)) {
-      if (is_final) selected[count] = row;
-      ++count;
-    }
-    if (is_final && candidate + 1 == spans[s + 1].first_candidate) ends[s] = count;
-  }
-};
-
-/// A zone is given as the origin of its ghosts, with its first row for the index.
-struct LabelKernel {
-  UnmanagedView<const ParticleOrigin*> zones;
+struct OriginKernel {
+  Span<const ZoneOrigin> zones;
+  int zone_count, first_row;
   UnmanagedView<ParticleOrigin*> origins;
 
-  KOKKOS_FUNCTION void operator()(int row) const {
-    ParticleOrigin origin =
-        zones[last_not_above(row, int(zones.size()), [&](int z) { return zones[z].index; })];
-    origin.index = row;
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const int row = first_row + int(index);
+    const ZoneOrigin& zone =
+        zones[last_not_above(row, zone_count, [&](int z) { return zones[z].origin.index; })];
+    ParticleOrigin origin = zone.origin;
+    origin.index = zone.indices != nullptr ? zone.indices[row - origin.index] : row;
     origins[row] = origin;
   }
 };
 
 }  // namespace
 
+/// Returns whether the lists fit their room.
 template <class Exec>
-void GhostSearch<Exec>::measure(const Exec& exec, const Cells& cells, const Vector3& origin,
-                                const Field& positions, std::int64_t home_count) {
+bool GhostSearch<Exec>::measure(const Exec& exec, const ParticleDomain& domain,
+                                const Field& positions, std::int64_t home_count, int rank_count) {
+  const Cells cells(domain, rank_, rank_count, rounding_of(assumes_floats_));
   const auto table = PositionTable::of<Exec>(positions, home_count, Access::read);
-  home_reach_.resize(exec, home_count);
-
-  MeasureKernel kernel{table, {origin[0], origin[1], origin[2]}, {}, home_reach_.view()};
-  for (int axis = 0; axis < 3; ++axis) kernel.axes[axis] = cells.axis(axis);
-  int stray = 0;
-  Kokkos::parallel_reduce("Sundog::GhostSearch::measure",
-                          lightweight(Kokkos::RangePolicy<Exec>(exec, 0, home_count)), kernel,
-                          Kokkos::Min<int>(stray));
-  fence(exec, "Sundog::GhostSearch (the host reads the check)");
-  SUNDOG_IMPL_REQUIRE(stray >= home_count, "particle ", stray, " at ", table.text_of(exec, stray),
-                      " is outside its rank's cell; hand it to its owner with a ParticleMigration, "
-                      "or widen the domain's slack");
-}
-
-template <class Exec>
-std::vector<Field> GhostSearch<Exec>::select(const Exec& exec, const std::vector<Pick>& picks,
-                                             UnmanagedView<const Reach*> reach,
-                                             UnmanagedView<const int*> rows,
-                                             Buffer<int, Exec>& selected) {
-  std::vector<PickSpan> spans;
-  std::int64_t candidates = 0;
-  for (const Pick& pick : picks) {
-    spans.push_back({int(candidates), int(pick.rows.first), pick.needed});
-    candidates += pick.rows.count;
-    SUNDOG_IMPL_REQUIRE(candidates < std::numeric_limits<int>::max(),
-                        "a rank has 2^31 or more candidates for ghosts");
+  demand_.precede(exec);
+  next_links_.reset();
+  if (!links_ || !(links_->pattern() == cells.pattern()))
+    next_links_.emplace(cells, rank_, routing_);
+  ZoneLinks& links = next_links_ ? *next_links_ : *links_;
+  masks_.set_picks(exec, links.picks());
+  masks_.measure(exec, cells.ghost_tests(), table, int(home_count), NoMoreTests());
+  if (masks_.count(0) > 0) {
+    const int stray = masks_.first_row(exec, CellTests::outside);
+    fail("particle ", stray, " at ", table.text_of(exec, stray),
+         " is outside its rank's cell; hand it to its owner with a ParticleMigration, "
+         "or widen the domain's slack");
   }
-  spans.push_back({int(candidates), 0, {}});
-  spans_.assign(exec, spans);
-  selected.resize(exec, candidates);
-  ends_.resize(exec, picks.size());
-  Kokkos::parallel_scan(
-      "Sundog::GhostSearch::select", Kokkos::RangePolicy<Exec>(exec, 0, candidates),
-      SelectKernel{spans_.view(), int(picks.size()), reach, rows, selected.view(), ends_.view()});
-  std::vector<int> ends = ends_.to_host(exec);
-
-  std::vector<Field> lists;
-  for (int p = 0, first = 0; p < int(picks.size()); ++p) {
-    const int count = picks[p].rows.count > 0 ? ends[p] - first : 0;
-    lists.emplace_back(ValuesIn<int, Exec>(selected.data() + first, count));
-    first += count;
-  }
-  return lists;
+  return links.set_counts(int(home_count), [&](int pick) { return masks_.count(pick); });
 }
 
-// Most particles are far from every face, so the many picks look only at the others.
+/// Collective. Returns whether the channels can stay. Ranks may keep their positions in different
+/// types, but must agree on the cells, which depend on the coarsest. They go by the last rebuild's,
+/// and measure again if that was wrong.
 template <class Exec>
-std::vector<Field> GhostSearch<Exec>::home_lists(const Exec& exec, std::vector<Pick> picks) {
-  const Pick any = {{0, std::int64_t(home_reach_.size())}, {}};
-  const Field border = select(exec, {any}, home_reach_.view(), {}, border_).front();
-  for (Pick& pick : picks) pick.rows = {0, border.impl_shape().extents[0]};
-  return select(exec, picks, home_reach_.view(), border_.view(), lists_);
-}
-
-template <class Exec>
-std::vector<Field> GhostSearch<Exec>::lists(const Exec& exec, const std::vector<Pick>& picks) {
-  return select(exec, picks, reach_.view(), {}, lists_);
-}
-
-template <class Exec>
-void GhostSearch<Exec>::label(const Exec& exec, int rank, std::int64_t row_count,
-                              const std::vector<GhostZone>& zones) {
-  std::vector<ParticleOrigin> firsts = {{rank, 0, {}, {}}};
-  for (const auto& [offset, owner, image, rows] : zones) {
-    firsts.push_back({owner,
-                      int(rows.first),
-                      {image[0], image[1], image[2]},
-                      {offset[0], offset[1], offset[2]}});
-  }
-  zones_.assign(exec, firsts);
-  origins_.resize(exec, row_count);
-  for_range("Sundog::GhostSearch::label", exec, row_count,
-            LabelKernel{zones_.view(), origins_.view()});
-}
-
-template <class Exec>
-Field GhostSearch<Exec>::reach_of_all(const Exec& exec) {
-  const auto words = [](const auto& buffer, std::size_t count) {
-    return ValuesIn<std::uint64_t, Exec>(reinterpret_cast<std::uint64_t*>(buffer.data()), count);
+bool GhostSearch<Exec>::agree(const Exec& exec, Exchange<Exec>& exchange,
+                              const ParticleDomain& domain, const Field& positions,
+                              std::int64_t home_count) {
+  enum { most_domain, minus_least_domain, has_floats, lacks_room };
+  const std::int64_t fingerprint = fingerprint_of(domain);
+  typename Exchange<Exec>::Votes votes = {fingerprint, -fingerprint,
+                                          holds_floats(positions) ? 1 : 0};
+  const auto step = [&] {
+    votes[lacks_room] =
+        measure(exec, domain, positions, home_count, exchange.comm().size()) ? 0 : 1;
   };
-  reach_.resize(exec, origins_.size());
-  const std::size_t home = home_reach_.size();
-  if (home > 0) Kokkos::deep_copy(exec, words(reach_, home), words(home_reach_, home));
-  return words(reach_, reach_.size());
+  for (;;) {
+    const auto [largest, needs_schedule, attempt] = exchange.agree(exec, std::ref(step), votes);
+    SUNDOG_IMPL_REQUIRE(largest[most_domain] == -largest[minus_least_domain],
+                        "the ranks give different domains");
+    if (std::exchange(assumes_floats_, largest[has_floats] != 0) != (largest[has_floats] != 0))
+      continue;
+    exchange.comm().throw_if_failed(attempt);
+    return !needs_schedule && largest[lacks_room] == 0;
+  }
 }
 
 template <class Exec>
-Field GhostSearch<Exec>::origin_columns(std::size_t first_byte, int count) const {
+void GhostSearch<Exec>::rebuild(const Exec& exec, Exchange<Exec>& exchange,
+                                const ParticleDomain& domain, const Field& positions,
+                                std::int64_t home_count) {
+  const bool keeps_channels = agree(exec, exchange, domain, positions, home_count);
+  (next_links_ ? next_links_ : links_)->trade_counts(exchange.comm());
+  if (!keeps_channels) {
+    Schedule schedule;
+    exchange.comm().together([&] {
+      if (!next_links_) next_links_ = links_;
+      schedule = next_links_->make_room(exchange.bytes_per_row());
+    });
+    links_.swap(next_links_);
+    home_count_ = row_count_ = 0;  // should the rest fail
+    zones_.clear();
+    exchange.assign_schedule(exec, std::move(schedule), [&] {
+      lists_.resize(exec, links_->list_size());
+      masks_.set_picks(exec, links_->picks());
+    });
+  }
+  const auto make_links = [&]() -> const RowLinks& {
+    masks_.list(exec, lists_.data());
+    const RowLinks& links = links_->links(lists_.data());
+    home_count_ = home_count;
+    row_count_ = links.row_count;
+    zones_ = links_->ghost_zones();
+    return links;
+  };
+  exchange.assign_rows(exec, std::ref(make_links));
+  exchange.forward_own(exec, ValuesIn<int, Exec>(lists_.data(), lists_.size()),
+                       links_->list_pulse());
+  exchange.comm().errors().reporting(
+      [&] { demand_.renew(exec, [&](const Exec& on) { make_origins(on); }); });
+}
+
+template <class Exec>
+void GhostSearch<Exec>::make_origins(const Exec& exec) {
+  std::vector<ZoneOrigin>& all = zone_origins_.restart();
+  all.push_back({{rank_, 0, {}, {}}, nullptr});
+  for (std::size_t z = 0; z < zones_.size(); ++z) {
+    const auto& [offset, owner, image, rows] = zones_[z];
+    all.push_back({{owner,
+                    int(rows.first),
+                    {image[0], image[1], image[2]},
+                    {offset[0], offset[1], offset[2]}},
+                   lists_.data() + links_->indices_at()[z]});
+  }
+  zone_origins_.upload(exec);
+  const std::int64_t kept = std::min(std::exchange(home_origins_, 0), home_count_);
+  const std::int64_t first = origins_.resize_with_room(exec, row_count_) ? 0 : kept;
+  for_range("Sundog::GhostSearch::origins", exec, row_count_ - first,
+            OriginKernel{zone_origins_.on_device(), int(all.size()), int(first), origins_.view()});
+  home_origins_ = home_count_;
+}
+
+template <class Exec>
+void GhostSearch<Exec>::start_origins(const Exec& exec, std::int64_t home_count,
+                                      std::int64_t row_count) {
+  demand_.precede(exec);
+  links_.reset();
+  zones_.clear();
+  home_count_ = home_count;
+  row_count_ = row_count;
+  make_origins(exec);
+  demand_.mark_as_made();
+}
+
+template <class Exec>
+const Buffer<ParticleOrigin, Exec>& GhostSearch<Exec>::origins() {
+  demand_.require([&](const Exec& exec) { make_origins(exec); });
+  return origins_;
+}
+
+template <class Exec>
+Field GhostSearch<Exec>::origin_columns(std::size_t first_byte, int count) {
   using Columns = Kokkos::View<int**, Kokkos::LayoutStride, typename Exec::memory_space,
                                Kokkos::MemoryUnmanaged>;
-  int* first = origins_.size() > 0
+  int* first = origins().size() > 0
                    ? reinterpret_cast<int*>(origins_.data()) + first_byte / sizeof(int)
                    : nullptr;
   return Columns(

@@ -1,65 +1,66 @@
 #pragma once
 
 #include <Sundog_ParticleHalo.hpp>
-#include <impl/kokkos/Sundog_Buffer.hpp>
-#include <impl/particles/Sundog_Cells.hpp>
+#include <impl/exchange/Sundog_Exchange.hpp>
+#include <impl/particles/Sundog_OnDemand.hpp>
+#include <impl/particles/Sundog_RowMasks.hpp>
+#include <impl/particles/Sundog_ZoneLinks.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace Sundog::Impl {
 
-/// Asks for those of a range of rows that have a reach, or if that is zero, any reach at all.
-struct Pick {
-  RowRange rows;
-  Reach needed;
+/// What the origins of some rows share. The index is their first row.
+struct ZoneOrigin {
+  ParticleOrigin origin;
+  const int* indices;  // or else each row is its own
 };
 
-/// A pick's place among the candidates of one scan.
-struct PickSpan {
-  int first_candidate, first_row;
-  Reach needed;
-};
-
-/// The device's part in building a particle halo.
+/// Finds the ghosts of a domain, and keeps the origins of all rows.
 template <class Exec>
 class GhostSearch {
  public:
-  /// Finds the reach of the home particles. Throws if one is not in the rank's cell.
-  void measure(const Exec& exec, const Cells& cells, const Vector3& origin, const Field& positions,
-               std::int64_t home_count);
+  GhostSearch(const Communicator& comm, ParticleRouting routing)
+      : rank_(comm.rank()), routing_(routing), masks_(comm.settings.fuses_on_host) {}
 
-  /// An index list for each pick, from all home particles. The lists last until the next call.
-  std::vector<Field> home_lists(const Exec& exec, std::vector<Pick> picks);
+  /// Collective. While the lists fit their room, it takes one reduction and allocates nothing.
+  void rebuild(const Exec& exec, Exchange<Exec>& exchange, const ParticleDomain& domain,
+               const Field& positions, std::int64_t home_count);
 
-  /// Likewise from each pick's own rows, once the ghosts' reach has arrived.
-  std::vector<Field> lists(const Exec& exec, const std::vector<Pick>& picks);
+  /// For a plan that has taken the caller's own lists: gives each row itself for its origin.
+  void start_origins(const Exec& exec, std::int64_t home_count, std::int64_t row_count);
 
-  /// Gives the home particles their origins, and the ghosts all of theirs that the zones tell.
-  void label(const Exec& exec, int rank, std::int64_t row_count,
-             const std::vector<GhostZone>& zones);
+  std::int64_t home_count() const { return home_count_; }
+  std::int64_t row_count() const { return row_count_; }
+  const std::vector<GhostZone>& zones() const { return zones_; }
 
-  /// Makes room for the ghosts' reach. Returns the field.
-  Field reach_of_all(const Exec& exec);
+  const Buffer<ParticleOrigin, Exec>& origins();
 
   /// Some of the integers of all origins, as a field.
-  Field origin_columns(std::size_t first_byte, int count) const;
-
-  const Buffer<ParticleOrigin, Exec>& origins() const { return origins_; }
+  Field origin_columns(std::size_t first_byte, int count);
 
  private:
-  std::vector<Field> select(const Exec& exec, const std::vector<Pick>& picks,
-                            UnmanagedView<const Reach*> reach, UnmanagedView<const int*> rows,
-                            Buffer<int, Exec>& selected);
+  bool measure(const Exec& exec, const ParticleDomain& domain, const Field& positions,
+               std::int64_t home_count, int rank_count);
+  bool agree(const Exec& exec, Exchange<Exec>& exchange, const ParticleDomain& domain,
+             const Field& positions, std::int64_t home_count);
+  void make_origins(const Exec& exec);
 
-  Buffer<Reach, Exec> home_reach_{"Sundog::GhostSearch::home_reach"};
-  Buffer<Reach, Exec> reach_{"Sundog::GhostSearch::reach"};
-  Buffer<int, Exec> border_{"Sundog::GhostSearch::border"};
+  int rank_;
+  ParticleRouting routing_;
+  bool assumes_floats_ = false;  // on some rank
+  RowMasks<Exec> masks_;
+  std::optional<ZoneLinks> links_, next_links_;  // the latter if the pattern changes
   Buffer<int, Exec> lists_{"Sundog::GhostSearch::lists"};
-  Buffer<PickSpan, Exec> spans_{"Sundog::GhostSearch::spans"};
-  Buffer<int, Exec> ends_{"Sundog::GhostSearch::ends"};
-  Buffer<ParticleOrigin, Exec> zones_{"Sundog::GhostSearch::zones"};
+
+  std::int64_t home_count_ = 0, row_count_ = 0;
+  std::vector<GhostZone> zones_;
+  OnDemand<Exec> demand_;
+  MirroredTable<ZoneOrigin, Exec> zone_origins_{"Sundog::GhostSearch::zones"};
   Buffer<ParticleOrigin, Exec> origins_{"Sundog::GhostSearch::origins"};
+  std::int64_t home_origins_ = 0;  // those rows have theirs already
 };
 
 }  // namespace Sundog::Impl

@@ -1,75 +1,25 @@
-#include <impl/base/Sundog_Search.hpp>
 #include <impl/kokkos/Sundog_Scan.hpp>
-#include <impl/particles/Sundog_Cells.hpp>
 #include <impl/particles/Sundog_OwnerSearch.hpp>
 
 #include <algorithm>
-#include <limits>
 
 namespace Sundog::Impl {
 namespace {
 
-constexpr double most_periods = 1e6;
-constexpr double largest_double = std::numeric_limits<double>::max();
+/// The tests of a row that is outside the cell, or too near its faces to tell.
+struct OwnerTests {
+  enum { leaves = CellTests::outside + 1, is_invalid };
+  static constexpr int count = 2;
 
-/// A position, put into the box as it will be stored, and the rank whose cell holds that.
-struct Wrapped {
-  double x[3];
-  int image[3] = {};
-  int owner = 0;
-  bool is_valid = true;
-
-  /// From z down to x, since a vector changes no later coordinate.
-  KOKKOS_FUNCTION Wrapped(const CellFinder& cells, const PositionTable& positions, int row)
-      : x{positions(row, 0), positions(row, 1), positions(row, 2)} {
-    double lower[3] = {cells.origin[0], cells.origin[1], cells.origin[2]};
-    SUNDOG_IMPL_UNROLLED(from_last, 3) {
-      const int axis = 2 - from_last;
-      const double edge = cells.edges[axis];
-      if (cells.periodic[axis] && (x[axis] < lower[axis] || x[axis] - lower[axis] >= edge)) {
-        const double periods = Math::floor((x[axis] - lower[axis]) / edge);
-        is_valid &= Math::fabs(periods) <= most_periods;
-        image[axis] = is_valid ? int(periods) : 0;
-        SUNDOG_IMPL_UNROLLED(c, 3) x[c] -= image[axis] * cells.vectors[axis][c];
-      }
-      is_valid &= Math::fabs(x[axis]) <= largest_double;
-      x[axis] = positions.rounded(x[axis]);
-      if (cells.periodic[axis]) x[axis] = inside(x[axis], lower[axis], edge, cells, positions);
-      const double fraction = (x[axis] - lower[axis]) / edge;
-      SUNDOG_IMPL_UNROLLED(c, 2) lower[c] += fraction * cells.vectors[axis][c];
-      owner =
-          is_valid ? owner * cells.ranks[axis] + cell_at(larger(fraction, 0.0), cells, axis) : 0;
-    }
-  }
-
-  /// Rounding may leave a coordinate on the upper face, as a tiny negative one plus the edge is, or
-  /// just outside. It then moves inwards by a step of its type.
-  KOKKOS_FUNCTION static double inside(double x, double lower, double edge, const CellFinder& cells,
-                                       const PositionTable& positions) {
-    const double upper = lower + edge;
-    const double step = cells.rounding * larger(edge, larger(-lower, upper));
-    if (x >= smaller(upper, positions.rounded(upper)) || x - lower >= edge)
-      return positions.rounded(upper - step);
-    return x < lower ? positions.rounded(lower + step) : x;
-  }
-
-  KOKKOS_FUNCTION static int cell_at(double fraction, const CellFinder& cells, int axis) {
-    const int count = cells.ranks[axis];
-    const Span<const double> cuts = cells.cuts[axis];
-    if (!cuts) return int(smaller(fraction * count, count - 1.0));
-    return last_not_above(fraction, count, [&](int cell) { return cuts[cell - 1]; });
-  }
-};
-
-struct FindOwnersKernel {
   CellFinder cells;
   PositionTable positions;
+  int rank;
   UnmanagedView<int*> owners;
 
-  KOKKOS_FUNCTION void operator()(int row, int& first_invalid) const {
+  KOKKOS_FUNCTION unsigned operator()(int row) const {
     const Wrapped wrapped(cells, positions, row);
-    if (!wrapped.is_valid) first_invalid = smaller(first_invalid, row);
-    owners[row] = wrapped.owner;
+    if (wrapped.owner != rank) owners[row] = wrapped.owner;
+    return (wrapped.owner != rank ? 1 : 0) | (wrapped.is_valid ? 0 : 2);
   }
 };
 
@@ -86,19 +36,42 @@ struct PutIntoBoxKernel {
   }
 };
 
-/// Lists the rows that leave, or the others; or counts them, without a list.
-struct SelectKernel {
-  using value_type = int;
+/// The move of a row that was well inside the cell.
+struct StayKernel {
+  MaskTable masks;
+  int rank;
+  UnmanagedView<ParticleMove*> moves;
 
-  UnmanagedView<const int*> owners;
-  int home_count, rank;
-  bool leaving;
-  UnmanagedView<int*> rows;
+  KOKKOS_FUNCTION void operator()(std::int64_t row) const {
+    if (!masks.holds(CellTests::outside, int(row))) moves[row] = {rank, int(row), {}};
+  }
+};
 
-  KOKKOS_FUNCTION void operator()(int row, int& count, bool is_final) const {
-    if ((row < home_count && owners[row] != rank) != leaving) return;
-    if (is_final && rows.size() > 0) rows[count] = row;
-    ++count;
+/// Arrivals take the gaps in turn, and then the rows behind the old ones. Gaps that are left over
+/// go to the rows beyond the new home count; one of those that leaves is copied onto itself.
+struct TargetKernel {
+  StayKernel stay;
+  UnmanagedView<const int*> gaps;
+  int home_count, arrival_count;
+  UnmanagedView<int*> targets;
+
+  KOKKOS_FUNCTION int gaps_below(int row) const {
+    return last_not_above(row, int(gaps.size()) + 1,
+                          [&](int count) { return gaps[count - 1] + 1; });
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const int entry = int(index);
+    const int row = home_count - int(gaps.size()) + entry;
+    if (entry < arrival_count) {
+      targets[entry] = entry < int(gaps.size()) ? gaps[entry] : row;
+    } else if (stay.masks.holds(OwnerTests::leaves, row)) {
+      targets[entry] = row;
+    } else {
+      const int new_home_count = row - (entry - arrival_count);
+      targets[entry] = gaps[entry - (gaps_below(row) - gaps_below(new_home_count))];
+      stay(row);
+    }
   }
 };
 
@@ -128,7 +101,7 @@ struct FindRunsKernel {
 
   KOKKOS_FUNCTION void operator()(int index, int& count, bool is_final) const {
     if (index > 0 && owners[rows[index]] == owners[rows[index - 1]]) return;
-    if (is_final) runs[count] = {owners[rows[index]], index};
+    if (is_final) runs[count] = {owners[rows[index]], index, 0};
     ++count;
   }
 };
@@ -136,16 +109,16 @@ struct FindRunsKernel {
 }  // namespace
 
 template <class Exec>
-void OwnerSearch<Exec>::find_owners(const Exec& exec, const ParticleDomain& domain, int rank,
-                                    int rank_count, const Field& positions, int home_count) {
-  cells_.rounding = rounding_of(holds_floats(positions));
-  const Cells checked(domain, rank, rank_count, cells_.rounding);
-  positions_ = PositionTable::of<Exec>(positions, home_count, Access::write);
-  rank_ = rank;
-  std::vector<double> cuts;
-  for (const auto& of_axis : domain.cuts) cuts.insert(cuts.end(), of_axis.begin(), of_axis.end());
-  cuts_.assign(exec, cuts);
-  const double* next_cuts = cuts_.data();
+void OwnerSearch<Exec>::set_cells(const Exec& exec, const ParticleDomain& domain, double rounding) {
+  wanted_cuts_.clear();
+  for (const auto& cuts : domain.cuts)
+    wanted_cuts_.insert(wanted_cuts_.end(), cuts.begin(), cuts.end());
+  if (wanted_cuts_ != cuts_.on_host()) {
+    cuts_.restart() = wanted_cuts_;
+    cuts_.upload(exec);
+  }
+  cells_.rounding = rounding;
+  const double* next_cuts = cuts_.on_device().data();
   for (int axis = 0; axis < 3; ++axis) {
     cells_.origin[axis] = domain.box.origin[axis];
     std::copy_n(domain.box.vectors[axis].begin(), 3, cells_.vectors[axis]);
@@ -155,68 +128,95 @@ void OwnerSearch<Exec>::find_owners(const Exec& exec, const ParticleDomain& doma
     cells_.cuts[axis] = {domain.cuts[axis].empty() ? nullptr : next_cuts, domain.ranks[axis] - 1};
     next_cuts += domain.cuts[axis].size();
   }
-  owners_.resize(exec, home_count);
-  int invalid = 0;
-  Kokkos::parallel_reduce("Sundog::OwnerSearch::find_owners",
-                          lightweight(Kokkos::RangePolicy<Exec>(exec, 0, home_count)),
-                          FindOwnersKernel{cells_, positions_, owners_.view()},
-                          Kokkos::Min<int>(invalid));
-  fence(exec, "Sundog::OwnerSearch (the host reads the check)");
-  SUNDOG_IMPL_REQUIRE(invalid >= home_count, "particle ", invalid, " at ",
-                      positions_.text_of(exec, invalid), " is not within ", int(most_periods),
-                      " periods of the box");
 }
 
 template <class Exec>
-int OwnerSearch<Exec>::select(const Exec& exec, int first, int end, bool leaving,
-                              const UnmanagedView<int*>& rows) const {
-  return total_of_scan<int>(
-      "Sundog::OwnerSearch::select", exec, first, end,
-      SelectKernel{owners_.view(), int(owners_.size()), rank_, leaving, rows});
+void OwnerSearch<Exec>::find_owners(const Exec& exec, const ParticleDomain& domain,
+                                    const Cells& cells, const Field& positions,
+                                    std::int64_t home_count) {
+  constexpr int leaves = OwnerTests::leaves;
+  constexpr int is_invalid = OwnerTests::is_invalid;
+  demand_.precede(exec);
+  demand_.mark_as_made();
+  positions_ = PositionTable::of<Exec>(positions, home_count, Access::write);
+  home_count_ = int(home_count);
+  set_cells(exec, domain, rounding_of(holds_floats(positions)));
+  owners_.resize_with_room(exec, home_count);
+  picks_ = {{{leaves, leaves, leaves}, 0}, {{is_invalid, is_invalid, is_invalid}}};
+  masks_.set_picks(exec, picks_);
+  masks_.measure(exec, cells.interior_test(), positions_, home_count_,
+                 OwnerTests{cells_, positions_, rank_, owners_.view()});
+  if (masks_.count(1) > 0) {
+    const int row = masks_.first_row(exec, is_invalid);
+    fail("particle ", row, " at ", positions_.text_of(exec, row), " is not within ",
+         int(most_periods), " periods of the box");
+  }
+  leaver_count_ = masks_.count(0);
+  group_leavers(exec);
 }
 
 template <class Exec>
-std::vector<std::pair<int, Field>> OwnerSearch<Exec>::leavers_by_owner(const Exec& exec,
-                                                                       int rank_count) {
-  const int count = leaver_count_ = select(exec, 0, int(owners_.size()), true, {});
-  if (count == 0) return {};
-  lists_.resize(exec, 2 * std::size_t(count));
+void OwnerSearch<Exec>::group_leavers(const Exec& exec) {
+  const int count = leaver_count_;
+  runs_.clear();
+  // Their number varies much from one repartition to the next.
+  if (3 * std::size_t(count) > lists_.capacity() || lists_.capacity() == 0)
+    lists_.resize(exec, 3 * (2 * std::size_t(count) + home_count_ / 32));
+  found_runs_.resize_with_room(exec, std::min(count, rank_count_));
+  if (count == 0) return;
+  masks_.list(exec, lists_.data());
   UnmanagedView<int*> rows(lists_.data(), count);
-  UnmanagedView<int*> spare(lists_.data() + count, count);
-  select(exec, 0, int(owners_.size()), true, rows);
-  for (int bit = 0; (rank_count - 1) >> bit != 0; ++bit, std::swap(rows, spare)) {
+  for (int bit = 0; (rank_count_ - 1) >> bit != 0; ++bit) {
+    const UnmanagedView<int*> split(lists_.data() + std::size_t(1 + bit % 2) * count, count);
     Kokkos::parallel_scan("Sundog::OwnerSearch::split", Kokkos::RangePolicy<Exec>(exec, 0, count),
-                          SplitKernel{owners_.view(), rows, spare, count, bit});
+                          SplitKernel{owners_.view(), rows, split, count, bit});
+    rows = split;
   }
-  runs_.resize(exec, std::min(count, rank_count));
-  runs_.resize(exec, total_of_scan<int>("Sundog::OwnerSearch::find_runs", exec, 0, count,
-                                        FindRunsKernel{owners_.view(), rows, runs_.view()}));
-  const std::vector<OwnerRun> runs = runs_.to_host(exec);
-
-  std::vector<std::pair<int, Field>> lists;
-  for (std::size_t r = 0; r < runs.size(); ++r) {
-    const int end = r + 1 < runs.size() ? runs[r + 1].first : count;
-    lists.emplace_back(runs[r].owner,
-                       ValuesIn<int, Exec>(rows.data() + runs[r].first, end - runs[r].first));
-  }
-  return lists;
+  by_owner_ = rows.data();
+  const int run_count =
+      total_of_scan<int>("Sundog::OwnerSearch::find_runs", exec, 0, count,
+                         FindRunsKernel{owners_.view(), rows, found_runs_.view()});
+  runs_.assign(found_runs_.data(), found_runs_.data() + run_count);
+  for (int r = 0; r < run_count; ++r)
+    runs_[r].count = (r + 1 < run_count ? runs_[r + 1].first : count) - runs_[r].first;
 }
 
 template <class Exec>
-std::pair<Field, Field> OwnerSearch<Exec>::gaps_and_fillers(const Exec& exec, int new_home_count,
-                                                            int row_count) {
-  const UnmanagedView<int*> gaps(lists_.data(), leaver_count_);
-  const UnmanagedView<int*> fillers(lists_.data() + leaver_count_, leaver_count_);
-  const int count = select(exec, new_home_count, row_count, false, fillers);
-  if (count > 0) select(exec, 0, new_home_count, true, gaps);
-  return {ValuesIn<int, Exec>(gaps.data(), count), ValuesIn<int, Exec>(fillers.data(), count)};
+void OwnerSearch<Exec>::reserve(const Exec& exec, std::int64_t most_arrivals) {
+  SUNDOG_IMPL_REQUIRE(most_arrivals <= std::numeric_limits<int>::max() - home_count_,
+                      "a rank would have 2^31 or more rows");
+  targets_.resize_with_room(exec, std::max<std::int64_t>(leaver_count_, most_arrivals));
+  moves_.resize_with_room(exec, std::size_t(home_count_) + most_arrivals);
 }
 
 template <class Exec>
-Field OwnerSearch<Exec>::put_into_box(const Exec& exec) {
-  for_range("Sundog::OwnerSearch::put_into_box", exec, owners_.size(),
-            PutIntoBoxKernel{cells_, positions_, rank_, moves_.view()});
-  return ValuesIn<ParticleMove, Exec>(moves_.data(), moves_.size());
+const int* OwnerSearch<Exec>::put_into_box(const Exec& exec, int arrival_count) {
+  masks_.for_rows("Sundog::OwnerSearch::put_into_box", exec, CellTests::outside,
+                  PutIntoBoxKernel{cells_, positions_, rank_, moves_.view()});
+  for_range("Sundog::OwnerSearch::targets", exec, std::max(leaver_count_, arrival_count),
+            TargetKernel{{masks_.masks(), rank_, moves_.view()},
+                         UnmanagedView<const int*>(lists_.data(), leaver_count_),
+                         home_count_,
+                         arrival_count,
+                         targets_.view()});
+  return targets_.data();
+}
+
+template <class Exec>
+void OwnerSearch<Exec>::complete_moves(const Exec& exec) {
+  for_range("Sundog::OwnerSearch::moves", exec, home_count_,
+            StayKernel{masks_.masks(), rank_, moves_.view()});
+}
+
+template <class Exec>
+void OwnerSearch<Exec>::renew_moves(const Exec& exec) {
+  demand_.renew(exec, [&](const Exec& on) { complete_moves(on); });
+}
+
+template <class Exec>
+const ParticleMove* OwnerSearch<Exec>::moves() {
+  demand_.require([&](const Exec& exec) { complete_moves(exec); });
+  return moves_.data();
 }
 
 SUNDOG_IMPL_INSTANTIATE(OwnerSearch)

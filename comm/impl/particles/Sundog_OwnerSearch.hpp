@@ -1,61 +1,68 @@
 #pragma once
 
 #include <Sundog_ParticleMigration.hpp>
-#include <impl/kokkos/Sundog_Buffer.hpp>
-#include <impl/particles/Sundog_PositionTable.hpp>
+#include <impl/particles/Sundog_OnDemand.hpp>
+#include <impl/particles/Sundog_RowMasks.hpp>
+#include <impl/particles/Sundog_Wrapped.hpp>
 
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace Sundog::Impl {
 
-/// A domain's cells, for a kernel.
-struct CellFinder {
-  double origin[3], vectors[3][3], edges[3];
-  double rounding;  // the positions' relative precision
-  bool periodic[3];
-  int ranks[3];
-  Span<const double> cuts[3];  // null if the cells are equal
-};
-
-/// The first of some rows that have one new owner.
+/// Some rows that have one new owner.
 struct OwnerRun {
-  int owner, first;
+  int owner, first, count;
 };
 
-/// The device's part in a migration. Each of its index lists lasts until the next is asked for.
+/// The device's part in a migration.
 template <class Exec>
 class OwnerSearch {
  public:
-  /// Throws for a position that is not finite, or is absurdly far from the box.
-  void find_owners(const Exec& exec, const ParticleDomain& domain, int rank, int rank_count,
-                   const Field& positions, int home_count);
+  OwnerSearch(int rank, int rank_count, bool emulates_gpu)
+      : rank_(rank), rank_count_(rank_count), masks_(emulates_gpu) {}
 
-  /// The rows that each other rank gets, for those that get any.
-  std::vector<std::pair<int, Field>> leavers_by_owner(const Exec& exec, int rank_count);
+  /// Changes no position. Throws for one that is not finite, or is absurdly far from the box.
+  void find_owners(const Exec& exec, const ParticleDomain& domain, const Cells& cells,
+                   const Field& positions, std::int64_t home_count);
 
-  /// The rows below the new home count that are left, and as many beyond it that stay or arrive.
-  std::pair<Field, Field> gaps_and_fillers(const Exec& exec, int new_home_count, int row_count);
+  /// The rows that leave, and where those for each owner lie among them.
+  const int* leavers() const { return by_owner_; }
+  const std::vector<OwnerRun>& runs() const { return runs_; }
+  int leaver_count() const { return leaver_count_; }
 
-  void reserve_moves(const Exec& exec, std::int64_t row_count) { moves_.resize(exec, row_count); }
+  void reserve(const Exec& exec, std::int64_t most_arrivals);
 
-  /// Changes the positions. Returns the moves of the rows, as they are before they travel.
-  Field put_into_box(const Exec& exec);
+  /// Queues the change of the positions. Returns the rows that the arrivals will fill, and if they
+  /// are fewer than the leavers, then those for the rows beyond the new home count.
+  const int* put_into_box(const Exec& exec, int arrival_count);
 
-  const ParticleMove* moves() const { return moves_.data(); }
+  /// The moves of the rows that leave, wrap or fill a gap. The others get theirs on demand.
+  Field sparse_moves() const { return ValuesIn<ParticleMove, Exec>(moves_.data(), moves_.size()); }
+  void renew_moves(const Exec& exec);
+  const ParticleMove* moves();
 
  private:
-  int select(const Exec& exec, int first, int end, bool leaving,
-             const UnmanagedView<int*>& rows) const;
+  void set_cells(const Exec& exec, const ParticleDomain& domain, double rounding);
+  void group_leavers(const Exec& exec);
+  void complete_moves(const Exec& exec);
 
+  int rank_, rank_count_;
   CellFinder cells_ = {};
   PositionTable positions_ = {};
-  int rank_ = 0, leaver_count_ = 0;
-  Buffer<double, Exec> cuts_{"Sundog::OwnerSearch::cuts"};
-  Buffer<int, Exec> owners_{"Sundog::OwnerSearch::owners"};
+  int home_count_ = 0, leaver_count_ = 0;
+  const int* by_owner_ = nullptr;
+  std::vector<OwnerRun> runs_;
+  std::vector<double> wanted_cuts_;
+  std::vector<Pick> picks_;
+  RowMasks<Exec> masks_;
+  OnDemand<Exec> demand_;
+  MirroredTable<double, Exec> cuts_{"Sundog::OwnerSearch::cuts"};
+  Buffer<int, Exec> owners_{"Sundog::OwnerSearch::owners"};  // of the rows that leave
   Buffer<int, Exec> lists_{"Sundog::OwnerSearch::lists"};
-  Buffer<OwnerRun, Exec> runs_{"Sundog::OwnerSearch::runs"};
+  Buffer<int, Exec> targets_{"Sundog::OwnerSearch::targets"};
+  Buffer<OwnerRun, std::conditional_t<runs_on_host<Exec>, Kokkos::HostSpace, PinnedSpace>>
+      found_runs_{"Sundog::OwnerSearch::runs"};
   Buffer<ParticleMove, Exec> moves_{"Sundog::OwnerSearch::moves"};
 };
 

@@ -20,10 +20,16 @@ inline double rounding_of(bool are_floats) {
                     : std::numeric_limits<double>::epsilon();
 }
 
+inline void require_home_count(std::int64_t count) {
+  SUNDOG_IMPL_REQUIRE(count >= 0 && count <= std::numeric_limits<int>::max(), count,
+                      " home particles are outside [0, 2^31)");
+}
+
 /// A caller's positions, in float or double.
 struct PositionTable : RealTable {
   template <class Exec>
   static PositionTable of(const Field& positions, std::int64_t rows, Access access) {
+    require_home_count(rows);
     const FieldShape& shape = positions.impl_shape();
     const int along = shape.row_dimension;
     SUNDOG_IMPL_REQUIRE((holds_floats(positions) || shape.element == element_type_of<double>()) &&

@@ -5,6 +5,7 @@
 
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/kokkos/Sundog_Buffer.hpp>
+#include <impl/kokkos/Sundog_Vendor.hpp>
 
 #include <cstddef>
 
@@ -16,13 +17,7 @@ class DeviceMessageBuffer : public Buffer<char, Exec> {
   using Buffer<char, Exec>::Buffer;
 };
 
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-
-#ifdef KOKKOS_ENABLE_CUDA
-#define SUNDOG_IMPL_VENDOR(name) cuda##name
-#else
-#define SUNDOG_IMPL_VENDOR(name) hip##name
-#endif
+#ifdef SUNDOG_IMPL_VENDOR
 
 template <>
 class DeviceMessageBuffer<Kokkos::DefaultExecutionSpace> {
@@ -72,8 +67,6 @@ class DeviceMessageBuffer<Kokkos::DefaultExecutionSpace> {
   void* data_ = nullptr;
   std::size_t capacity_ = 0;
 };
-
-#undef SUNDOG_IMPL_VENDOR
 
 #endif
 

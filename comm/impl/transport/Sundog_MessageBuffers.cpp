@@ -36,10 +36,8 @@ void trade_places(const Communicator& comm, const Window& window, Schedule& sche
   });
   for (const auto& [peer, of_peer] : comm.deliver(places)) {
     for (const PeerPlace& theirs : of_peer) {
-      std::vector<Channel>& channels = schedule.pulses[theirs.pulse].channels[theirs.side];
-      Channel& channel =
-          *std::lower_bound(channels.begin(), channels.end(), peer,
-                            [](const Channel& each, int rank) { return each.peer < rank; });
+      Channels& channels = schedule.channels(theirs.pulse, theirs.side);
+      Channel& channel = channels[channel_to(peer, channels)];
       channel.there = theirs.place;
       channel.peer_buffer = window.locate(theirs.address);
     }
@@ -48,9 +46,29 @@ void trade_places(const Communicator& comm, const Window& window, Schedule& sche
 
 }  // namespace
 
+/// Collective. An automatic choice becomes host-staged if there is no peer, or no shared memory.
 template <class Exec>
-void MessageBuffers<Exec>::assign(const Exec& exec, Communicator& comm, Transport transport,
-                                  std::int64_t unit_bytes, Schedule& schedule) {
+void MessageBuffers<Exec>::fit_window(Communicator& comm, std::int64_t bytes) {
+  if (choice_.is_automatic && comm.size() == 1) choice_.transport = Transport::host_staged;
+  if (transport() == Transport::host_staged || is_gpu_aware()) return;
+  if (comm.largest(!window_ || window_->bytes < bytes ? 1 : 0) == 0) return;
+  const std::int64_t earlier = window_ ? window_->bytes : std::int64_t(sizeof(Signals));
+  window_.reset();
+  const std::int64_t wanted = std::max(earlier, bytes + bytes / 8);
+#ifdef SUNDOG_ENABLE_NVSHMEM
+  if (transport() == Transport::nvshmem) window_ = open_symmetric_memory(comm, wanted);
+#endif
+  if (transport() != Transport::shared_memory) return;
+  try {
+    window_ = open_shared_memory(comm, wanted, choice_.is_automatic);
+  } catch (const Error&) {  // on all ranks
+    if (!choice_.is_automatic) throw;
+    choice_.transport = Transport::host_staged;
+  }
+}
+
+template <class Exec>
+void MessageBuffers<Exec>::assign(const Exec& exec, Communicator& comm, Schedule& schedule) {
   std::int64_t bytes = 0;
   schedule.for_channels([&](Channel& channel, int /*pulse*/, Side /*side*/) {
     channel.here.signals = bytes;
@@ -59,32 +77,22 @@ void MessageBuffers<Exec>::assign(const Exec& exec, Communicator& comm, Transpor
   const std::int64_t signal_bytes = bytes;
   schedule.for_channels([&](Channel& channel, int /*pulse*/, Side /*side*/) {
     channel.here.message = bytes;
-    channel.capacity =
-        round_up<std::int64_t>(channel.units * unit_bytes + signature_room, alignof(Signals));
+    channel.capacity = round_up<std::int64_t>(channel.room + signature_room, alignof(Signals));
     bytes += channel.capacity;
   });
   const std::size_t channels = signal_bytes / sizeof(Signals);
-  is_gpu_aware_ = transport == Transport::gpu_aware;
 
-  if (transport == Transport::host_staged || transport == Transport::gpu_aware) {
+  fit_window(comm, bytes);
+  if (!window_) {
     const auto use = [&](auto& buffer) {
       comm.together([&] {  // one rank alone may run out of memory
         buffer.resize(exec, bytes);
-        if (is_gpu_aware_) signatures_.resize(exec, channels);
+        if (is_gpu_aware()) signatures_.resize(exec, channels);
       });
       start_ = buffer.data();
     };
-    const bool staged = transport == Transport::host_staged && !runs_on_host<Exec>;
+    const bool staged = !is_gpu_aware() && !runs_on_host<Exec>;
     return staged ? use(storage_->staged) : use(storage_->on_device);
-  }
-  if (comm.largest(!window_ || window_->bytes < bytes ? 1 : 0) > 0) {
-    const std::int64_t earlier = window_ ? window_->bytes : std::int64_t(sizeof(Signals));
-    window_.reset();
-    const std::int64_t wanted = std::max(earlier, bytes + bytes / 8);
-#ifdef SUNDOG_ENABLE_NVSHMEM
-    if (transport == Transport::nvshmem) window_ = open_symmetric_memory(comm, wanted);
-#endif
-    if (transport == Transport::shared_memory) window_ = open_shared_memory(comm, wanted);
   }
   start_ = window_->start;
   clear_bytes(exec, start_, signal_bytes);
@@ -113,17 +121,17 @@ void MessageBuffers<Exec>::copy_signatures(const Exec& exec, const std::vector<M
 template <class Exec>
 void MessageBuffers<Exec>::sign(const Exec& exec, const std::vector<Message>& messages,
                                 const Signature& signature) {
-  if (is_gpu_aware_) return copy_signatures(exec, messages, &signature);
+  if (is_gpu_aware()) return copy_signatures(exec, messages, &signature);
   for (const Message& message : messages) *signature_in(message) = signature;
 }
 
 template <class Exec>
 void MessageBuffers<Exec>::check_signatures(const Exec& exec, const std::vector<Message>& messages,
                                             const Signature& expected) {
-  if (is_gpu_aware_) copy_signatures(exec, messages, nullptr);
+  if (is_gpu_aware()) copy_signatures(exec, messages, nullptr);
   for (std::size_t m = 0; m < messages.size(); ++m) {
-    const Mismatch mismatch = expected.compared_with(is_gpu_aware_ ? signatures_.data()[m].value
-                                                                   : *signature_in(messages[m]));
+    const Mismatch mismatch = expected.compared_with(is_gpu_aware() ? signatures_.data()[m].value
+                                                                    : *signature_in(messages[m]));
     if (mismatch != Mismatch::none) fail_mismatch(mismatch, messages[m].peer);
   }
 }

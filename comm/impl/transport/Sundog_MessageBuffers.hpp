@@ -1,8 +1,8 @@
 #pragma once
 
-#include <Sundog_Transport.hpp>
 #include <impl/exchange/Sundog_Schedule.hpp>
 #include <impl/kokkos/Sundog_Buffer.hpp>
+#include <impl/transport/Sundog_DefaultTransport.hpp>
 #include <impl/transport/Sundog_DeviceMessageBuffer.hpp>
 #include <impl/transport/Sundog_Messages.hpp>
 #include <impl/transport/Sundog_Signature.hpp>
@@ -24,14 +24,16 @@ struct SignatureCopy {
 template <class Exec>
 class MessageBuffers {
  public:
+  explicit MessageBuffers(const TransportChoice& choice) : choice_(choice) {}
+
+  Transport transport() const { return choice_.transport; }
   char* start() const { return start_; }
 
   /// Null for a transport that only sends MPI messages.
   const Window* window() const { return window_.get(); }
 
   /// Collective, once no rank uses the buffer any more. Gives each channel its places.
-  void assign(const Exec& exec, Communicator& comm, Transport transport, std::int64_t unit_bytes,
-              Schedule& schedule);
+  void assign(const Exec& exec, Communicator& comm, Schedule& schedule);
 
   /// Puts the signature behind the data of each message. No earlier work may still use that place.
   void sign(const Exec& exec, const std::vector<Message>& messages, const Signature& signature);
@@ -49,15 +51,17 @@ class MessageBuffers {
     Buffer<char, PinnedSpace> staged{"Sundog::MessageBuffers::staging"};
   };
 
+  bool is_gpu_aware() const { return transport() == Transport::gpu_aware; }
+  void fit_window(Communicator& comm, std::int64_t bytes);
   Signature* signature_in(const Message& message) const;
   void copy_signatures(const Exec& exec, const std::vector<Message>& messages,
                        const Signature* outgoing);
 
+  TransportChoice choice_;
   std::unique_ptr<Storage> storage_ = std::make_unique<Storage>();
   std::shared_ptr<const Window> window_;
   char* start_ = nullptr;
   Buffer<SignatureCopy, PinnedSpace> signatures_{"Sundog::MessageBuffers::signatures"};
-  bool is_gpu_aware_ = false;
 };
 
 }  // namespace Sundog::Impl

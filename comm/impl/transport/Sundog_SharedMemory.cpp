@@ -49,7 +49,7 @@ struct Layout {
 
 class Segment final : public Window {
  public:
-  Segment(const Communicator& comm, std::int64_t wanted) {
+  Segment(const Communicator& comm, std::int64_t wanted, bool is_optional) {
     bytes = round_up<std::int64_t>(wanted, sysconf(_SC_PAGESIZE));
     const Layout layout(comm, bytes);
     address = {layout.leader, layout.offset};
@@ -64,7 +64,7 @@ class Segment final : public Window {
     comm.together([&] {
       file = shm_open(name.c_str(), O_RDWR | O_CREAT, S_IRUSR | S_IWUSR);
       check_system(file < 0 ? errno : 0, "shm_open");
-      require_room(file);
+      require_room(file, is_optional);
     });
     comm.together([&] { map(file); });
   }
@@ -74,10 +74,11 @@ class Segment final : public Window {
   }
 
  private:
-  void require_room(int file) const {
+  void require_room(int file, bool is_optional) const {
     struct statvfs system = {};
     check_system(fstatvfs(file, &system) != 0 ? errno : 0, "fstatvfs");
-    const auto room = std::int64_t(system.f_bavail * system.f_frsize);
+    const auto spared = std::int64_t(is_optional ? system.f_blocks / 2 : 0);
+    const auto room = (std::int64_t(system.f_bavail) - spared) * std::int64_t(system.f_frsize);
     SUNDOG_IMPL_REQUIRE(
         system.f_blocks == 0 || total_ <= room, "the transport shared-memory needs ", total_,
         " bytes on this node, but /dev/shm has ", room, " free; enlarge it, or use host-staged");
@@ -101,8 +102,9 @@ class Segment final : public Window {
 
 }  // namespace
 
-std::shared_ptr<const Window> open_shared_memory(const Communicator& comm, std::int64_t bytes) {
-  return std::make_shared<const Segment>(comm, bytes);
+std::shared_ptr<const Window> open_shared_memory(const Communicator& comm, std::int64_t bytes,
+                                                 bool is_optional) {
+  return std::make_shared<const Segment>(comm, bytes, is_optional);
 }
 
 }  // namespace Sundog::Impl

@@ -34,7 +34,9 @@ class Window {
   virtual int competitors() const { return 1; }
 };
 
-std::shared_ptr<const Window> open_shared_memory(const Communicator& comm, std::int64_t bytes);
+/// If it `is_optional`, it leaves half of the file system to others, since MPI needs it too.
+std::shared_ptr<const Window> open_shared_memory(const Communicator& comm, std::int64_t bytes,
+                                                 bool is_optional);
 std::shared_ptr<const Window> open_symmetric_memory(Communicator& comm, std::int64_t bytes);
 
 }  // namespace Sundog::Impl

@@ -20,6 +20,12 @@ std::uint64_t hash_of(Values... values) {
   return hash;
 }
 
+/// A quicker step, for hashing long sequences. It is one to one in either argument.
+inline std::uint64_t mixed(std::uint64_t hash, std::uint64_t value) {
+  hash = ((hash + 1) * 0x9e3779b97f4a7c15 ^ value) * 0xbf58476d1ce4e5b9;
+  return hash ^ hash >> 29;
+}
+
 /// Zero for no text.
 inline std::uint64_t hash_of_text(std::string_view text) {
   return text.empty() ? 0 : std::hash<std::string_view>()(text);

@@ -17,9 +17,12 @@ inline std::array<int, 3> dimensions_of(const BlockField& field) {
 inline Direction opposite_of(const Direction& d) { return {-d[0], -d[1], -d[2]}; }
 
 inline bool is_step(const Direction& d) {
-  return d != Direction{} &&
+  return (d[0] | d[1] | d[2]) != 0 &&
          std::all_of(d.begin(), d.end(), [](int c) { return c >= -1 && c <= 1; });
 }
+
+/// The only dimension that is not space, or -1 if there are none or several.
+int component_dimension(const BlockField& field);
 
 /// Throws, with `name` before the message, if the field cannot be exchanged that way.
 void validate_block_field(const BlockField& field, bool axis_by_axis, const std::string& name);

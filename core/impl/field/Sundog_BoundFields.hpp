@@ -2,16 +2,15 @@
 
 // The fields of a plan may be other Views in each call.
 
-#include <Sundog_Event.hpp>
 #include <Sundog_Field.hpp>
 #include <impl/field/Sundog_FieldChecks.hpp>
-#include <impl/kokkos/Sundog_Buffer.hpp>
+#include <impl/field/Sundog_FieldsHash.hpp>
+#include <impl/field/Sundog_TableCache.hpp>
+#include <impl/kokkos/Sundog_MirroredTable.hpp>
 #include <impl/pack/Sundog_Places.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <list>
-#include <utility>
 #include <vector>
 
 namespace Sundog::Impl {
@@ -45,93 +44,40 @@ void require_usable(Fields fields, Access access, bool for_adding) {
   }
 }
 
-/// Gives a launch the addresses and shifts of its fields.
+/// Gives a launch the addresses of its fields.
 template <class Exec>
 class BoundFields {
  public:
   const Arrays& arrays() const { return arrays_; }
 
-  void bind(const Exec& exec, char* buffer, Fields fields) {
+  void bind(const Exec& exec, char* buffer, Fields fields, const FieldsHash& hash, bool is_captured,
+            char* transfers = nullptr) {
     constexpr std::size_t near_fields = Arrays::near_count - first_field;
-    arrays_.near[buffer_array] = buffer;
-    const std::size_t far_fields = std::max(fields.size(), near_fields) - near_fields;
-    bool moved = false;
-    const auto change_far = [&] {
-      if (!std::exchange(moved, true)) uploaded_.wait();
+    const auto address_of = [&](std::size_t f) {
+      return static_cast<char*>(fields[f].impl_data());
     };
-    if (far_fields > far_.size()) {
-      change_far();
-      far_.resize(far_fields);
-    }
-    for (std::size_t i = 0, shifts = 0; i < fields.size(); ++i) {
-      char* const address = static_cast<char*>(fields[i].impl_data());
-      char*& slot = i < near_fields ? arrays_.near[first_field + i] : far_[i - near_fields];
-      if (i >= near_fields && slot != address) change_far();
-      if (slot != address) slot = address;
-      if (!fields[i].impl_shape().is_shifted) continue;
-      for (int axis = 0; axis < 3; ++axis)
-        std::copy_n(fields[i].impl_shift()[axis].begin(), 3, arrays_.shifts[shifts][axis]);
-      ++shifts;
-    }
-    if (!moved) return;
-    far_on_device_.assign_async(exec, far_.data(), far_.size());
-    uploaded_.record(exec);
-    arrays_.far = far_on_device_.data();
+    arrays_.near[buffer_array] = buffer;
+    arrays_.near[transfer_array] = transfers;
+    for (std::size_t f = 0; f < std::min(fields.size(), near_fields); ++f)
+      arrays_.near[first_field + f] = address_of(f);
+    if (fields.size() <= near_fields) return;
+    const Far& far = far_.find(hash.addresses, is_captured, [&](Far& made) {
+      std::vector<char*>& addresses = made.addresses.restart();
+      for (std::size_t f = near_fields; f < fields.size(); ++f) addresses.push_back(address_of(f));
+      made.addresses.upload(exec);
+    });
+    arrays_.far = far.addresses.on_device().data();
   }
+
+  void forget() { far_.forget(); }
 
  private:
-  Arrays arrays_;
-  std::vector<char*> far_;
-  Buffer<char*, Exec> far_on_device_{"Sundog::BoundFields::addresses"};
-  Event<Exec> uploaded_;
-};
-
-/// Chunks are made for one kind of call and one set of shapes and strides. This keeps the latest
-/// few.
-template <class Table>
-class TableCache {
- public:
-  /// Calls build(table, shapes) unless there is a table for such fields.
-  template <class Build>
-  const Table& find(int kind, Fields fields, const Build& build) {
-    auto found = std::find_if(entries_.begin(), entries_.end(),
-                              [&](const Entry& entry) { return entry.serves(kind, fields); });
-    if (found == entries_.end()) {
-      const bool reuse =
-          entries_.size() == capacity || (!entries_.empty() && entries_.back().kind == outdated);
-      found = reuse ? std::prev(entries_.end()) : entries_.emplace(entries_.end());
-      found->kind = outdated;
-      found->shapes = shapes_of(fields);
-      build(found->table, found->shapes);
-      found->kind = kind;
-    }
-    entries_.splice(entries_.begin(), entries_, found);
-    return found->table;
-  }
-
-  /// Keeps the tables' memory.
-  void forget() {
-    for (Entry& entry : entries_) entry.kind = outdated;
-  }
-
- private:
-  static constexpr std::size_t capacity = 16;
-  static constexpr int outdated = -1;
-
-  struct Entry {
-    int kind = outdated;
-    FieldShapes shapes;
-    Table table;
-
-    bool serves(int wanted, Fields fields) const {
-      bool alike = kind == wanted && shapes.size() == fields.size();
-      for (std::size_t i = 0; alike && i < shapes.size(); ++i)
-        alike = shapes[i] == fields[i].impl_shape();
-      return alike;
-    }
+  struct Far {
+    MirroredTable<char*, Exec> addresses{"Sundog::BoundFields::addresses"};
   };
 
-  std::list<Entry> entries_;  // the latest first
+  Arrays arrays_;
+  TableCache<Far> far_;
 };
 
 }  // namespace Sundog::Impl

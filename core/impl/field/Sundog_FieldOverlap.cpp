@@ -1,4 +1,3 @@
-#include <impl/base/Sundog_Hash.hpp>
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/field/Sundog_FieldChecks.hpp>
 #include <impl/field/Sundog_FieldOverlap.hpp>
@@ -152,16 +151,8 @@ std::optional<std::pair<int, int>> OverlapCheck::find(Fields fields, const UsedR
   return {};
 }
 
-void OverlapCheck::require_none(int kind, Fields fields, const UsedRegions& regions) {
+void OverlapCheck::require_none(std::uint64_t key, Fields fields, const UsedRegions& regions) {
   if (fields.size() < 2) return;
-  std::uint64_t key = kind;
-  for (std::size_t f = 0; f < fields.size(); ++f) {
-    const FieldShape& shape = fields[f].impl_shape();
-    std::uint64_t layout = shape.element.bytes * max_field_rank + shape.row_dimension;
-    for (int d = 0; d < shape.rank; ++d)
-      layout = (layout * 1'000'000'007 + shape.extents[d]) * 1'000'000'007 + shape.strides[d];
-    key = hash_of(key + reinterpret_cast<std::uintptr_t>(fields[f].impl_data()), layout);
-  }
   if (std::count(passed_.begin(), passed_.end(), key) > 0) return;
   if (const auto pair = find(fields, regions)) {
     fail(named(fields[pair->first], "field ", pair->first), " and ",

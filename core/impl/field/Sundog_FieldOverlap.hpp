@@ -25,15 +25,15 @@ using UsedRegions = std::function<std::vector<UsedRegion>()>;
 /// The first `rows` rows of each field, as written.
 std::vector<UsedRegion> rows_of(Fields fields, std::int64_t rows);
 
-/// Remembers the sets of Views that have passed, so a warm call only hashes their addresses.
+/// Remembers the sets of Views that have passed, so a warm call costs nothing.
 class OverlapCheck {
  public:
   /// Two fields of which one writes a value that the other uses. `regions` is called only if the
   /// Views' address ranges meet.
   std::optional<std::pair<int, int>> find(Fields fields, const UsedRegions& regions);
 
-  /// Calls of one `kind` use the same regions.
-  void require_none(int kind, Fields fields, const UsedRegions& regions);
+  /// Calls with one `key` have the same Views, and use the same regions.
+  void require_none(std::uint64_t key, Fields fields, const UsedRegions& regions);
 
   void forget() { passed_ = {}; }
 

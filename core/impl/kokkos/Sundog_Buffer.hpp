@@ -44,6 +44,7 @@ class Buffer {
 
   T* data() const { return reinterpret_cast<T*>(bytes_.data()); }
   std::size_t size() const { return size_; }
+  std::size_t capacity() const { return bytes_.size() / sizeof(T); }
   UnmanagedView<T*> view() const { return UnmanagedView<T*>(data(), size_); }
 
   /// Growing waits for `exec`, where earlier kernels may still use the old storage.
@@ -60,6 +61,15 @@ class Buffer {
       bytes_ = Bytes(Kokkos::view_alloc(std::string(label_), Kokkos::WithoutInitializing), needed);
     }
     size_ = size;
+  }
+
+  /// Likewise, for a size that changes a little with each call. Returns whether it has allocated.
+  template <class Exec>
+  bool resize_with_room(const Exec& exec, std::size_t size) {
+    const bool grows = size * sizeof(T) > bytes_.size();
+    if (grows) resize(exec, size + size / 4 + 64);
+    size_ = size;
+    return grows;
   }
 
   template <class Exec>

@@ -5,6 +5,7 @@
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/kokkos/Sundog_KokkosCompat.hpp>
 #include <impl/kokkos/Sundog_Spaces.hpp>
+#include <impl/kokkos/Sundog_Vendor.hpp>
 
 #include <Kokkos_Core.hpp>
 
@@ -37,14 +38,26 @@ class QueueMark {
   std::optional<Exec> pending_;
 };
 
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+/// Whether the instance's work is being recorded into a graph, and not run.
+template <class Exec>
+bool is_capturing(const Exec& /*exec*/) {
+  return false;
+}
 
-// The two runtimes differ in little but their prefix.
+#ifdef SUNDOG_IMPL_VENDOR
+
+inline bool is_capturing(const Kokkos::DefaultExecutionSpace& exec) {
+  auto state = SUNDOG_IMPL_VENDOR(StreamCaptureStatusNone);
+  const auto status =
+      SUNDOG_IMPL_VENDOR(StreamIsCapturing)(exec.SUNDOG_IMPL_VENDOR(_stream)(), &state);
+  SUNDOG_IMPL_REQUIRE(status == SUNDOG_IMPL_VENDOR(Success),
+                      "the stream cannot be used: ", SUNDOG_IMPL_VENDOR(GetErrorString)(status));
+  return state != SUNDOG_IMPL_VENDOR(StreamCaptureStatusNone);
+}
+
 #ifdef KOKKOS_ENABLE_CUDA
-#define SUNDOG_IMPL_VENDOR(name) cuda##name
 inline constexpr unsigned event_flags = cudaEventDisableTiming;
 #else
-#define SUNDOG_IMPL_VENDOR(name) hip##name
 // By default HIP leaves earlier writes in the device's cache, where MPI and the host miss them.
 inline constexpr unsigned event_flags = hipEventDisableTiming | hipEventReleaseToSystem;
 #endif
@@ -96,8 +109,6 @@ class QueueMark<Kokkos::DefaultExecutionSpace> {
   std::unique_ptr<std::remove_pointer_t<Handle>, Destroy> event_;
   SUNDOG_IMPL_VENDOR(Stream_t) stream_ = nullptr;
 };
-
-#undef SUNDOG_IMPL_VENDOR
 
 #elif defined(KOKKOS_ENABLE_SYCL)
 

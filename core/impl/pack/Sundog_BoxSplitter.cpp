@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 
 namespace Sundog::Impl {
 namespace {
@@ -21,11 +22,12 @@ std::vector<Loop> loops_of(const BoxShape& box, int word_bytes,
                            const std::vector<BoxPlace>& places) {
   std::vector<Loop> loops(box.rank);
   for (int d = 0; d < box.rank; ++d) {
-    loops[d].extent = d == box.row_dimension ? 1 : box.extents[d];
+    loops[d].extent = box.extents[d];
     for (const BoxPlace& place : places) loops[d].strides.push_back(place.strides[d]);
   }
-  std::stable_sort(loops.begin(), loops.end(),
-                   [](const Loop& a, const Loop& b) { return a.strides[0] < b.strides[0]; });
+  std::stable_sort(loops.begin(), loops.end(), [](const Loop& a, const Loop& b) {
+    return std::abs(a.strides[0]) < std::abs(b.strides[0]);
+  });
 
   const auto in_all_places = [&](std::int64_t stride) {
     return std::vector<std::int64_t>(places.size(), stride);
@@ -50,8 +52,7 @@ std::vector<Loop> loops_of(const BoxShape& box, int word_bytes,
 void split_box(const BoxShape& box, int word_bytes, const std::vector<BoxPlace>& places,
                const ChunkVisitor& visit) {
   const std::vector<Loop> loops = loops_of(box, word_bytes, places);
-  const bool has_rows = box.row_dimension != BoxShape::no_rows;
-  const std::size_t inner_loops = has_rows ? 2 : 3;
+  constexpr std::size_t inner_loops = 3;
   std::vector<std::int64_t> steps(loops.size(), 1);
   std::int64_t room = max_chunk_words;
   std::int64_t count = 1;
@@ -67,12 +68,11 @@ void split_box(const BoxShape& box, int word_bytes, const std::vector<BoxPlace>&
     for (std::size_t p = 0; p < places.size(); ++p) {
       const BoxPlace& place = places[p];
       parts[p] = {place.offset,
-                  {loops[0].strides[p], loops[1].strides[p],
-                   has_rows ? place.strides[box.row_dimension] : loops[2].strides[p]},
-                  place.rows,
-                  place.array};
+                  {loops[0].strides[p], loops[1].strides[p], loops[2].strides[p]},
+                  place.array,
+                  place.is_negated};
     }
-    int extents[3] = {1, 1, int(room)};
+    int extents[inner_loops] = {};
     std::int64_t rest = index;
     for (std::size_t d = 0; d < loops.size(); ++d) {
       const std::int64_t count = divide_up(loops[d].extent, steps[d]);

@@ -5,24 +5,17 @@
 
 namespace Sundog::Impl {
 
-/// One team for each chunk.
-template <class Exec, bool AreSums>
+template <class Exec, ChunkRange::Kind Kind>
 struct ChunkKernel {
-  using Team = LaneTeam<Exec, chunk_lanes, char, AreSums ? 4 : 6>;
+  using Team = LaneTeam<Exec, chunk_lanes, char, Kind == ChunkRange::sums ? 4 : 6>;
 
   ChunkLists lists;
-  int first;
+  ChunkRange range;
   Arrays arrays;
 
   SUNDOG_IMPL_INLINE void operator()(const typename Team::Member& member) const {
     const Team team(member);
-    if constexpr (AreSums) {
-      const SumChunk& chunk = lists.sums[first + team.index()];
-      team.last_step([&](int lane) { sum_in_lane(chunk, lists.sources, arrays, lane); });
-    } else {
-      const CopyChunk& chunk = lists.copies[first + team.index()];
-      team.last_step([&](int lane) { copy_in_lane(chunk, arrays, lane); });
-    }
+    run_chunks_in_team<Kind>(team, team.index(), lists, range, arrays);
   }
 };
 
@@ -30,10 +23,15 @@ template <class Exec>
 void launch_chunk_kernel(const Exec& exec, const char* label, const ChunkLists& lists,
                          const ChunkRange& range, const Arrays& arrays) {
   const auto launch = [&](auto kernel) {
-    Kokkos::parallel_for(label, decltype(kernel)::Team::policy(exec, range.count), kernel);
+    Kokkos::parallel_for(label, decltype(kernel)::Team::policy(exec, range.team_count()), kernel);
   };
-  range.are_sums ? launch(ChunkKernel<Exec, true>{lists, range.first, arrays})
-                 : launch(ChunkKernel<Exec, false>{lists, range.first, arrays});
+  switch (range.kind) {
+    case ChunkRange::copies:
+      return launch(ChunkKernel<Exec, ChunkRange::copies>{lists, range, arrays});
+    case ChunkRange::series:
+      return launch(ChunkKernel<Exec, ChunkRange::series>{lists, range, arrays});
+    case ChunkRange::sums: return launch(ChunkKernel<Exec, ChunkRange::sums>{lists, range, arrays});
+  }
 }
 
 }  // namespace Sundog::Impl

@@ -1,7 +1,7 @@
 #pragma once
 
-// A chunk on a GPU: what one lane of a team does. The loads for all of its words are in
-// flight together, before its first store.
+// Chunks on a GPU: what one lane of a team does. The loads for all of its words are in flight
+// together, before its first store.
 
 #include <impl/pack/Sundog_Chunks.hpp>
 
@@ -9,116 +9,91 @@
 
 namespace Sundog::Impl {
 
-inline constexpr int chunk_lanes = 256;
-inline constexpr int words_per_lane = max_chunk_words / chunk_lanes;
-
-template <class Word, bool Shifted>
-SUNDOG_IMPL_INLINE void copy_words(const CopyChunk& chunk, const Arrays& arrays, int lane) {
-  const ChunkShape shape = chunk.shape;
-  const unsigned count = shape.words();
-  const ChunkPlace from = chunk.source;
-  const char* source = from.start(arrays);
+/// The target is looked up only once the loads are under way, which saves registers.
+template <class Word, bool IsArithmetic>
+SUNDOG_IMPL_INLINE void copy_words(const CopyChunk& chunk, const CopyLayout& layout,
+                                   const Arrays& arrays, unsigned lane, unsigned lanes) {
+  const ChunkShape shape = layout.shape;
   Word words[words_per_lane] = {};
-  SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
-    const unsigned word = k * chunk_lanes + lane;
-    if (word < count)
-      words[k] = *reinterpret_cast<const Word*>(source + from.offset_of(shape.index_of(word)));
+  const auto for_words = [&](char* start, const std::int64_t(&given)[3], const auto& visit) {
+    const std::int64_t strides[3] = {given[0], given[1], given[2]};
+    SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
+      const unsigned word = k * lanes + lane;
+      if (word < shape.words())
+        visit(words[k], *reinterpret_cast<Word*>(start + shape.index_of(word).times(strides)));
+    }
+  };
+  const auto for_targets = [&](const auto& visit) {
+    for_words(arrays[chunk.target_array] + chunk.target_offset, layout.target_strides, visit);
+  };
+  for_words(arrays[chunk.source_array] + chunk.source_offset, layout.source_strides,
+            [](Word& own, const Word& source) { own = source; });
+  if constexpr (IsArithmetic) {
+    SUNDOG_IMPL_UNROLLED(k, words_per_lane) words[k] = layout.negates ? -words[k] : words[k];
+    if (layout.adds) for_targets([](Word& own, const Word& target) { own += target; });
   }
-  const ChunkPlace to = chunk.target;
-  const Shift shift = chunk.shift;
-  char* target = to.start(arrays);
-  SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
-    const unsigned word = k * chunk_lanes + lane;
-    if (word >= count) continue;
-    const WordIndex index = shape.index_of(word);
-    if constexpr (Shifted) words[k] = shift.applied_to(words[k], index.i, arrays);
-    *reinterpret_cast<Word*>(target + to.offset_of(index)) = words[k];
-  }
+  for_targets([](const Word& own, Word& target) { target = own; });
 }
 
-SUNDOG_IMPL_INLINE void copy_in_lane(const CopyChunk& chunk, const Arrays& arrays, int lane) {
-  if (chunk.shift) {
-    return chunk.shift.scalar.with_type(
-        [&](auto zero) { copy_words<decltype(zero), true>(chunk, arrays, lane); });
+SUNDOG_IMPL_INLINE void copy_in_lane(const ChunkLists& lists, int index, const Arrays& arrays,
+                                     int lane, int lanes) {
+  const CopyChunk chunk = lists.copies[index];
+  const CopyLayout& layout = lists.layouts[chunk.layout];
+  if (layout.adds || layout.negates) {
+    return layout.scalar.with_type(
+        [&](auto zero) { copy_words<decltype(zero), true>(chunk, layout, arrays, lane, lanes); });
   }
-  switch (chunk.word_bytes) {
-    case 8: return copy_words<std::uint64_t, false>(chunk, arrays, lane);
-    case 4: return copy_words<std::uint32_t, false>(chunk, arrays, lane);
-    case 2: return copy_words<std::uint16_t, false>(chunk, arrays, lane);
-    default: return copy_words<std::uint8_t, false>(chunk, arrays, lane);
-  }
-}
-
-template <class T>
-SUNDOG_IMPL_INLINE T& word_at(const ChunkPlace& place, const Arrays& arrays,
-                              const WordIndex& word) {
-  return *reinterpret_cast<T*>(place.start(arrays) + place.offset_of(word));
-}
-
-/// A lane with fewer words than the others repeats its chunk's last, but does not store it.
-SUNDOG_IMPL_INLINE WordIndex word_of_lane(const ChunkShape& shape, int lane, int k) {
-  return shape.index_of(smaller<unsigned>(k * chunk_lanes + lane, shape.words() - 1));
+  with_word(layout.word_bytes, [&](auto zero) {
+    copy_words<decltype(zero), false>(chunk, layout, arrays, lane, lanes);
+  });
 }
 
 template <class T>
-SUNDOG_IMPL_INLINE void add_box_words(const SumChunk& chunk, Span<const ChunkPlace> sources,
-                                      const Arrays& arrays, int lane) {
+SUNDOG_IMPL_INLINE void sum_words(const SumChunk& chunk, Span<const ChunkPlace> sources,
+                                  const Arrays& arrays, int lane) {
   const ChunkShape shape = chunk.shape;
   T sums[words_per_lane] = {};
   const auto for_words = [&](const ChunkPlace place, const auto& visit) {
+    char* const start = place.start(arrays);
+    const T sign = place.is_negated ? T(-1) : T(1);
     SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
       const unsigned word = k * chunk_lanes + lane;
-      if (word < shape.words()) visit(sums[k], word_at<T>(place, arrays, shape.index_of(word)));
+      if (word >= shape.words()) continue;
+      visit(sums[k], *reinterpret_cast<T*>(start + shape.index_of(word).times(place.strides)),
+            sign);
     }
   };
-  const auto add = [](T& sum, const T& word) { sum += word; };
-  for_words(sources[chunk.first_source], [](T& sum, const T& word) { sum = word; });
+  const auto add = [](T& sum, const T& word, T sign) { sum += sign * word; };
+  for_words(sources[chunk.first_source], [](T& sum, const T& word, T sign) { sum = sign * word; });
   if (!chunk.replaces) for_words(chunk.target, add);
   for (int s = 1; s < chunk.source_count; ++s) for_words(sources[chunk.first_source + s], add);
-  for_words(chunk.target, [](const T& sum, T& word) { word = sum; });
+  for_words(chunk.target, [](const T& sum, T& word, T /*sign*/) { word = sum; });
 }
 
-template <class T>
-SUNDOG_IMPL_INLINE void add_row_words(const SumChunk& chunk, Span<const ChunkPlace> sources,
-                                      const Arrays& arrays, int lane) {
-  const ChunkShape shape = chunk.shape;
-  const auto addend = [&](const WordIndex& word, const RowEntry& entry, unsigned number) {
-    return word_at<T>(sources[chunk.first_source + entry.source], arrays, {word.i, word.j, number});
-  };
-  RowEntry entries[words_per_lane];
-  T* targets[words_per_lane];
-  SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
-    const WordIndex word = word_of_lane(shape, lane, k);
-    entries[k] = chunk.entries[chunk.first_entry + word.k];
-    targets[k] = &word_at<T>(chunk.target, arrays, word);
-    if (unsigned(k * chunk_lanes + lane) >= shape.words()) entries[k].role = RowEntry::repeat;
+/// The share of team number `index`, with no barrier at its end. `Team` is like LaneTeam.
+template <ChunkRange::Kind Kind, class Team>
+SUNDOG_IMPL_INLINE void run_chunks_in_team(const Team& team, int index, const ChunkLists& lists,
+                                           const ChunkRange& range, const Arrays& arrays) {
+  if constexpr (Kind == ChunkRange::copies) {
+    const int large_count = range.count - range.small_count;
+    team.last_step([&](int lane) {
+      const int small = (index - large_count) * small_chunks_per_team + lane / small_chunk_lanes;
+      const int chunk = index < large_count ? index : large_count + small;
+      const int lanes = index < large_count ? +chunk_lanes : +small_chunk_lanes;
+      if (chunk < range.count)
+        copy_in_lane(lists, range.first + chunk, arrays, lane & (lanes - 1), lanes);
+    });
+  } else if constexpr (Kind == ChunkRange::series) {
+    const int end = lists.series_starts[range.first + index + 1];
+    for (int chunk = lists.series_starts[range.first + index]; chunk < end; ++chunk)
+      team.step([&](int lane) { copy_in_lane(lists, chunk, arrays, lane, chunk_lanes); });
+  } else {
+    const SumChunk& chunk = lists.sums[range.first + index];
+    team.last_step([&](int lane) {
+      chunk.scalar.with_type(
+          [&](auto zero) { sum_words<decltype(zero)>(chunk, lists.sources, arrays, lane); });
+    });
   }
-  T sums[words_per_lane];
-  T olds[words_per_lane] = {};
-  SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
-    const WordIndex word = word_of_lane(shape, lane, k);
-    sums[k] = addend(word, entries[k], chunk.first_entry + word.k);
-    if (entries[k].role != RowEntry::repeat) olds[k] = *targets[k];
-  }
-  SUNDOG_IMPL_UNROLLED(k, words_per_lane) {
-    RowEntry entry = entries[k];
-    if (entry.role == RowEntry::repeat) continue;
-    if (!chunk.replaces || entry.role != RowEntry::first_of_all) sums[k] += olds[k];
-    for (int next = entry.next; next != RowEntry::none; next = entry.next) {
-      entry = chunk.entries[next];
-      sums[k] += addend(word_of_lane(shape, lane, k), entry, next);
-    }
-    *targets[k] = sums[k];
-  }
-}
-
-SUNDOG_IMPL_INLINE void sum_in_lane(const SumChunk& chunk, Span<const ChunkPlace> sources,
-                                    const Arrays& arrays, int lane) {
-  chunk.scalar.with_type([&](auto zero) {
-    using T = decltype(zero);
-    chunk.entries != nullptr ? add_row_words<T>(chunk, sources, arrays, lane)
-                             : add_box_words<T>(chunk, sources, arrays, lane);
-  });
 }
 
 }  // namespace Sundog::Impl

@@ -28,13 +28,12 @@ std::vector<BoxCopy> with_twins_joined(const std::vector<BoxCopy>& copies,
                                        BoxPlace BoxCopy::*field) {
   const auto form_of = [](const BoxCopy& c) {
     return std::tie(c.source.array, c.target.array, c.shape.extents, c.source.strides,
-                    c.target.strides);
+                    c.target.strides, c.source.is_negated, c.target.is_negated);
   };
   std::vector<BoxCopy> joined;
   std::vector<BoxCopy> thin;
   for (const BoxCopy& copy : copies) {
-    const bool is_thin = copy.shape.row_dimension == BoxShape::no_rows &&
-                         copy.shape.rank < max_field_rank &&
+    const bool is_thin = !copy.adds && copy.shape.rank < max_field_rank &&
                          pitch_of_short_runs(copy.shape, copy.*field) > 0;
     (is_thin ? thin : joined).push_back(copy);
   }
@@ -60,34 +59,47 @@ std::vector<BoxCopy> with_twins_joined(const std::vector<BoxCopy>& copies,
 
 }  // namespace
 
-void split_copies(const std::vector<BoxCopy>& copies, FieldEnd field_end,
-                  std::vector<CopyChunk>& chunks) {
+int CopySplitter::number_of(CopyLayout layout) {
+  const auto& [from, to, shape, word_bytes, scalar, adds, negates, on_host] = layout;
+  const auto [entry, is_new] = numbers_.try_emplace(
+      {from[0], from[1], from[2], to[0], to[1], to[2], shape.extents[0], shape.extents[1],
+       shape.extents[2], word_bytes, scalar.is_real, adds, negates},
+      int(layouts_.size()));
+  if (is_new) {
+    layout.on_host = host_kernel_for(layout);
+    layouts_.push_back(layout);
+  }
+  return entry->second;
+}
+
+void CopySplitter::split(const std::vector<BoxCopy>& copies, FieldEnd field_end,
+                         std::vector<CopyChunk>& chunks) {
   const auto first_chunk = std::ptrdiff_t(chunks.size());
   const int source = field_end == FieldEnd::source ? 0 : 1;
   for (const BoxCopy& copy :
        with_twins_joined(copies, source == 0 ? &BoxCopy::source : &BoxCopy::target)) {
-    const int word_bytes = std::min(copy.shape.element.alignment, 8);
+    const bool negates = copy.source.is_negated != copy.target.is_negated;
+    const ElementType& element = copy.shape.element;
+    const int word_bytes = copy.adds || negates ? element.bytes : word_bytes_of(element);
     std::vector<BoxPlace> places(2, copy.target);
     places[source] = copy.source;
-    BoxShape box = copy.shape;
-    if (copy.source.rows == nullptr && copy.target.rows == nullptr && !copy.shift)
-      box.row_dimension = BoxShape::no_rows;
-    const auto add = [&](ChunkShape shape, const std::vector<ChunkPlace>& parts) {
-      const int step = shape.extents[2];
-      const std::int64_t rows =
-          box.row_dimension == BoxShape::no_rows ? step : box.extents[box.row_dimension];
-      for (std::int64_t row = 0; row < rows; row += step) {
-        shape.extents[2] = int(std::min<std::int64_t>(step, rows - row));
-        chunks.push_back({parts[source].from_row(row), parts[1 - source].from_row(row), shape,
-                          word_bytes, copy.shift});
-      }
+    const auto add = [&](const ChunkShape& shape, const std::vector<ChunkPlace>& parts) {
+      const ChunkPlace& from = parts[source];
+      const ChunkPlace& to = parts[1 - source];
+      CopyLayout layout = {{}, {}, shape, word_bytes, Scalar::of(element), copy.adds, negates, {}};
+      std::copy_n(from.strides, 3, layout.source_strides);
+      std::copy_n(to.strides, 3, layout.target_strides);
+      chunks.push_back({from.offset, to.offset, from.array, to.array, number_of(layout)});
     };
-    split_box(box, word_bytes, places, add);
+    split_box(copy.shape, word_bytes, places, add);
   }
-  const auto in_field = source == 0 ? &CopyChunk::source : &CopyChunk::target;
+  const auto address_of = [&](const CopyChunk& chunk) {
+    return source == 0 ? std::pair(chunk.source_array, chunk.source_offset)
+                       : std::pair(chunk.target_array, chunk.target_offset);
+  };
   std::stable_sort(
       chunks.begin() + first_chunk, chunks.end(),
-      [&](const CopyChunk& a, const CopyChunk& b) { return a.*in_field < b.*in_field; });
+      [&](const CopyChunk& a, const CopyChunk& b) { return address_of(a) < address_of(b); });
 }
 
 }  // namespace Sundog::Impl

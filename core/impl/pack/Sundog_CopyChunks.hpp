@@ -4,60 +4,58 @@
 
 #include <impl/pack/Sundog_BoxSplitter.hpp>
 
+#include <array>
 #include <cstdint>
-#include <type_traits>
+#include <map>
 #include <vector>
 
 namespace Sundog::Impl {
 
-/// The periods that a copy of rows adds to its first three columns.
-struct Shift {
-  std::int8_t image[3] = {};
-  std::int8_t vectors = 0;  // which of the launch's shifts
-  Scalar scalar;
-
-  SUNDOG_IMPL_INLINE explicit operator bool() const {
-    return image[0] != 0 || image[1] != 0 || image[2] != 0;
-  }
-
-  /// One vector at a time, in the order of the axes, so that a row gets the same bits whether it
-  /// comes directly or is handed on from rank to rank.
-  template <class T>
-  SUNDOG_IMPL_INLINE T applied_to(T value, unsigned column, const Arrays& arrays) const {
-    using Signed = std::conditional_t<std::is_integral_v<T>, std::int64_t, T>;
-    if (column >= 3) return value;
-    SUNDOG_IMPL_UNROLLED(axis, 3) {
-      const auto step = T(Signed(arrays.shifts[vectors][axis][column]));
-      SUNDOG_IMPL_NO_UNROLL
-      for (int n = 0; n < image[axis]; ++n) value += step;
-      SUNDOG_IMPL_NO_UNROLL
-      for (int n = 0; n > image[axis]; --n) value -= step;
-    }
-    return value;
-  }
-};
-
 struct BoxCopy {
   BoxShape shape;
   BoxPlace source, target;
-  Shift shift = {};
+  bool adds = false;  // to the target's old values
+};
+
+/// All of a chunk but its place. Chunks of like boxes share one.
+struct CopyLayout {
+  using HostKernel = void (*)(const CopyLayout&, const char* source, char* target);
+
+  std::int64_t source_strides[3], target_strides[3];
+  ChunkShape shape;
+  int word_bytes;
+  Scalar scalar;  // if it adds or negates
+  bool adds, negates;
+  HostKernel on_host;
 };
 
 struct CopyChunk {
-  ChunkPlace source, target;
-  ChunkShape shape;
-  int word_bytes;
-  Shift shift;
+  std::int64_t source_offset, target_offset;
+  int source_array, target_array;
+  int layout;
 };
 
 /// Which end lies in the caller's fields.
 enum class FieldEnd { source, target };
 
-/// Appends to `chunks`.
-void split_copies(const std::vector<BoxCopy>& copies, FieldEnd field_end,
-                  std::vector<CopyChunk>& chunks);
+/// Splits copies into chunks, and collects their distinct layouts.
+class CopySplitter {
+ public:
+  /// Appends to `chunks`, in the order of their addresses in the caller's fields, so that those
+  /// that share cache lines come one after the other.
+  void split(const std::vector<BoxCopy>& copies, FieldEnd field_end,
+             std::vector<CopyChunk>& chunks);
 
-/// Does one chunk on the calling thread.
-void copy_chunk_on_host(const CopyChunk& chunk, const Arrays& arrays);
+  const std::vector<CopyLayout>& layouts() const { return layouts_; }
+
+ private:
+  int number_of(CopyLayout layout);
+
+  std::vector<CopyLayout> layouts_;
+  std::map<std::array<std::int64_t, 13>, int> numbers_;
+};
+
+/// The loops that suit a layout on a CPU.
+CopyLayout::HostKernel host_kernel_for(const CopyLayout& layout);
 
 }  // namespace Sundog::Impl

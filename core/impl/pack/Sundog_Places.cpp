@@ -41,25 +41,18 @@ void fail_region(const FieldRegion& region, const FieldShapes& fields, const std
        ", but its field is ", describe(fields[region.field]));
 }
 
-FieldShape packed_shape(const FieldRegion& region, const FieldShapes& fields) {
-  const FieldShape& field = fields[region.field];
+FieldShape packed_shape(const FieldIndices& extents, const FieldShape& field) {
   std::vector<int> fastest_first(field.rank);
   std::iota(fastest_first.begin(), fastest_first.end(), 0);
   std::stable_sort(fastest_first.begin(), fastest_first.end(),
                    [&](int a, int b) { return field.strides[a] < field.strides[b]; });
-  FieldShape packed{field.rank, field.element, region.extents, {}};
+  FieldShape packed{field.rank, field.element, extents, {}};
   std::int64_t stride = 1;
   for (const int d : fastest_first) {
     packed.strides[d] = stride;
-    stride *= region.extents[d];
+    stride *= extents[d];
   }
   return packed;
-}
-
-std::int64_t packed_bytes(const FieldShape& packed) {
-  std::int64_t bytes = packed.element.bytes;
-  for (int d = 0; d < packed.rank; ++d) bytes *= packed.extents[d];
-  return round_up<std::int64_t>(bytes, 8);
 }
 
 BoxPlace place_in(int array, std::int64_t offset, const FieldShape& shape) {
@@ -83,25 +76,14 @@ std::vector<BoxCopy> copies_from(const std::vector<PlacedRegion>& regions,
   return copies;
 }
 
-std::vector<BoxCopy> copies_to(const std::vector<PlacedRegion>& regions,
-                               const FieldShapes& fields) {
-  std::vector<BoxCopy> copies = copies_from(regions, fields);
-  for (BoxCopy& copy : copies) std::swap(copy.source, copy.target);
-  return copies;
-}
-
-std::vector<BoxSum> sums_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields,
-                            const std::vector<FieldRegion>* kept) {
+std::vector<BoxSum> sums_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields) {
   std::vector<BoxAddend> addends;
-  const auto add = [&](const FieldRegion& region, const std::optional<BoxPlace>& source) {
+  addends.reserve(regions.size());
+  for (const auto& [region, source] : regions) {
     addends.push_back(
         {shape_of(region, fields), region.begin, place_of({region.field, {}, {}}, fields), source});
-  };
-  for (const auto& [region, other] : regions) add(region, other);
-  if (kept != nullptr) {
-    for (const FieldRegion& region : *kept) add(region, std::nullopt);
   }
-  return split_overlaps(addends, kept != nullptr);
+  return split_overlaps(addends, false);
 }
 
 std::vector<BoxCopy> last_of_each(const std::vector<BoxSum>& sums) {

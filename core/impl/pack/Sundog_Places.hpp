@@ -27,10 +27,17 @@ bool lies_within(const FieldRegion& region, const FieldShapes& fields);
                               const std::string& name);
 
 /// The region as a buffer holds it: dense, with its dimensions in the order of the field's memory.
-FieldShape packed_shape(const FieldRegion& region, const FieldShapes& fields);
+FieldShape packed_shape(const FieldIndices& extents, const FieldShape& field);
+inline FieldShape packed_shape(const FieldRegion& region, const FieldShapes& fields) {
+  return packed_shape(region.extents, fields[region.field]);
+}
 
 /// Padded, so that any scalar type can follow.
-std::int64_t packed_bytes(const FieldShape& packed);
+inline std::int64_t packed_bytes(const FieldShape& packed) {
+  std::int64_t bytes = packed.element.bytes;
+  for (int d = 0; d < packed.rank; ++d) bytes *= packed.extents[d];
+  return round_up<std::int64_t>(bytes, 8);
+}
 
 BoxPlace place_in(int array, std::int64_t offset, const FieldShape& shape);
 BoxPlace place_of(const FieldRegion& region, const FieldShapes& fields);
@@ -38,13 +45,8 @@ BoxPlace place_of(const FieldRegion& region, const FieldShapes& fields);
 std::vector<BoxCopy> copies_from(const std::vector<PlacedRegion>& regions,
                                  const FieldShapes& fields);
 
-/// The regions must not overlap.
-std::vector<BoxCopy> copies_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields);
-
-/// Where regions overlap, they are added in their order. If `kept` is given, the sums replace the
-/// old values everywhere but there.
-std::vector<BoxSum> sums_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields,
-                            const std::vector<FieldRegion>* kept = nullptr);
+/// Where regions overlap, they are added in their order.
+std::vector<BoxSum> sums_to(const std::vector<PlacedRegion>& regions, const FieldShapes& fields);
 
 /// Where regions overlap, the last is copied.
 std::vector<BoxCopy> last_of_each(const std::vector<BoxSum>& sums);

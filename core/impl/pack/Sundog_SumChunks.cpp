@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <map>
+#include <tuple>
 
 namespace Sundog::Impl {
 namespace {
@@ -114,52 +115,6 @@ class OverlapSplitter {
   std::vector<std::int64_t> faces_;
 };
 
-/// The two inner loops.
-template <class T>
-void add_plane(int columns, int lines, const char* in, const ChunkPlace& from, char* out,
-               const ChunkPlace& to, bool replaces) {
-  const std::int64_t in_stride = from.strides[0];
-  const std::int64_t out_stride = to.strides[0];
-  for (int j = 0; j < lines; ++j, in += from.strides[1], out += to.strides[1]) {
-    for (int i = 0; i < columns; ++i) {
-      T& sum = *reinterpret_cast<T*>(out + i * out_stride);
-      const T value = *reinterpret_cast<const T*>(in + i * in_stride);
-      sum = replaces ? value : sum + value;
-    }
-  }
-}
-
-template <class T>
-void add_boxes(const SumChunk chunk, Span<const ChunkPlace> sources, const Arrays& arrays) {
-  const auto& extents = chunk.shape.extents;
-  const ChunkPlace& to = chunk.target;
-  for (int s = 0; s < chunk.source_count; ++s) {
-    const ChunkPlace from = sources[chunk.first_source + s];
-    for (int k = 0; k < extents[2]; ++k) {
-      add_plane<T>(extents[0], extents[1], from.start(arrays) + k * from.strides[2], from,
-                   to.start(arrays) + k * to.strides[2], to, chunk.replaces && s == 0);
-    }
-  }
-}
-
-template <class T>
-void add_rows(const SumChunk chunk, Span<const ChunkPlace> sources, const Arrays& arrays) {
-  const auto& extents = chunk.shape.extents;
-  char* target = chunk.target.start(arrays);
-  for (unsigned k = 0; k < unsigned(extents[2]); ++k) {
-    int number = chunk.first_entry + int(k);
-    const RowEntry::Role role = chunk.entries[number].role;
-    if (role == RowEntry::repeat) continue;
-    char* out = target + chunk.target.offset_of({0, 0, k});
-    bool replaces = chunk.replaces && role == RowEntry::first_of_all;
-    for (; number != RowEntry::none; number = chunk.entries[number].next, replaces = false) {
-      const ChunkPlace& from = sources[chunk.first_source + chunk.entries[number].source];
-      const char* in = from.start(arrays) + from.offset_of({0, 0, unsigned(number)});
-      add_plane<T>(extents[0], extents[1], in, from, out, chunk.target, replaces);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<BoxSum> split_overlaps(const std::vector<BoxAddend>& addends, bool replace) {
@@ -181,31 +136,17 @@ void split_sums(const std::vector<BoxSum>& sums, std::vector<SumChunk>& chunks,
     std::vector<BoxPlace> places = {sum.target};
     places.insert(places.end(), sum.sources.begin(), sum.sources.end());
     const auto add = [&](const ChunkShape& shape, const std::vector<ChunkPlace>& parts) {
-      SumChunk chunk{parts[0],    shape, int(sources.size()),           int(sum.sources.size()),
-                     sum.entries, 0,     Scalar::of(sum.shape.element), sum.replaces};
+      chunks.push_back({parts[0], shape, int(sources.size()), int(sum.sources.size()),
+                        Scalar::of(sum.shape.element), sum.replaces});
       sources.insert(sources.end(), parts.begin() + 1, parts.end());
-      if (sum.entries == nullptr) return chunks.push_back(chunk);
-      const std::int64_t rows = sum.shape.extents[sum.shape.row_dimension];
-      for (std::int64_t row = 0; row < rows; row += shape.extents[2]) {
-        chunk.target = parts[0].from_row(row);
-        chunk.shape.extents[2] = int(std::min<std::int64_t>(shape.extents[2], rows - row));
-        chunk.first_entry = int(row);
-        chunks.push_back(chunk);
-      }
     };
     split_box(sum.shape, sum.shape.element.bytes, places, add);
   }
   std::stable_sort(chunks.begin() + first_chunk, chunks.end(),
-                   [](const SumChunk& a, const SumChunk& b) { return a.target < b.target; });
-}
-
-void sum_chunk_on_host(const SumChunk& chunk, Span<const ChunkPlace> sources,
-                       const Arrays& arrays) {
-  chunk.scalar.with_type([&](auto zero) {
-    using T = decltype(zero);
-    chunk.entries != nullptr ? add_rows<T>(chunk, sources, arrays)
-                             : add_boxes<T>(chunk, sources, arrays);
-  });
+                   [](const SumChunk& a, const SumChunk& b) {
+                     return std::tie(a.target.array, a.target.offset) <
+                            std::tie(b.target.array, b.target.offset);
+                   });
 }
 
 }  // namespace Sundog::Impl

@@ -4,9 +4,9 @@
 
 #include <Sundog_BondedResults.hpp>
 #include <impl/base/Sundog_Inline.hpp>
-#include <impl/base/Sundog_Lattice.hpp>
 #include <impl/base/Sundog_Strided.hpp>
 #include <impl/call/Sundog_ExactSum.hpp>
+#include <impl/call/Sundog_KernelBox.hpp>
 
 #include <cstdint>
 
@@ -24,25 +24,6 @@ inline constexpr int common_sum_count = sum_of(Term::coulomb_14) + 1;
 template <class Real>
 struct alignas(4 * sizeof(Real)) Quad {
   Real at[4];
-};
-
-/// In the kernels' unit of length. A zero inverse makes an axis open. The names that end in 2 are
-/// squares of lengths, and the greatest Real stands for no bound.
-template <class Real>
-struct KernelBox {
-  Real ax, bx, by, cx, cy, cz;
-  Real inverse_ax, inverse_by, inverse_cz;
-  bool is_periodic;
-
-  Real unique_below2;  // a shorter displacement is its own nearest image
-  Real search_above2;  // rounding along each axis may miss the nearest image of a longer one
-  Real far_above2;     // of a longer one, float cannot take off the box vectors without loss
-
-  // What the rounding of positions is measured against: the bonds of the topology, or zero; and
-  // the same, or else a part of the box, for an interaction whose own size says nothing.
-  Real bond_length2, fallback_length2;
-
-  Lattice lattice;
 };
 
 /// How far from the origin, in its own lengths, an interaction may lie in float.
@@ -87,6 +68,7 @@ struct BondedCall {
   Span<const Quad<Real>> rows, map_cells;
   DeviceResults* results;
   int turn;  // of the sums
+  DeviceBoxUse device_box;
 };
 
 }  // namespace Sundog::Impl

@@ -1,4 +1,5 @@
 #include <impl/call/Sundog_BondedState.hpp>
+#include <impl/kokkos/Sundog_QueueMarks.hpp>
 #include <impl/model/Sundog_ParameterRows.hpp>
 
 #include <algorithm>
@@ -35,45 +36,15 @@ Span<const Quad<Real>> quads_of(const Buffer<Real, Exec>& values) {
   return {reinterpret_cast<const Quad<Real>*>(values.data()), std::int64_t(values.size() / 4)};
 }
 
-/// The box must be valid.
+/// The box must be valid. It is scaled first, as its lattice could overflow in the caller's unit.
 template <class Real>
 KernelBox<Real> kernel_box(Box box, const LengthUnit& unit) {
-  constexpr double unbounded = std::numeric_limits<Real>::max();
   for (int axis = 0; axis < 3; ++axis) {
-    Vector3& vector = box.vectors[axis];
-    for (double& entry : vector) entry *= unit.scale;
-    box.periodic[axis] &= vector[axis] < unbounded;
-    if (!box.periodic[axis]) vector = {};
+    for (double& entry : box.vectors[axis]) entry *= unit.scale;
+    box.periodic[axis] &= box.vectors[axis][axis] < std::numeric_limits<Real>::max();
+    if (!box.periodic[axis]) box.vectors[axis] = {};
   }
-  const auto at = [&](int row, int c) { return Real(box.vectors[row][c]); };
-  const auto inverse = [&](int row) { return box.periodic[row] ? 1 / at(row, row) : Real(0); };
-  const bool is_periodic = box.periodic[0] || box.periodic[1] || box.periodic[2];
-  const auto bound = [&](double square) {
-    return Real(is_periodic ? std::min(square, unbounded) : unbounded);
-  };
-
-  const Lattice lattice = Lattice::of(box);
-  double squares[3] = {};
-  for (int i = 0; i < 9; ++i)
-    squares[i / 3] += lattice.vectors[i / 3][i % 3] * lattice.vectors[i / 3][i % 3];
-  const Real unique_below2 = bound(0.249 * squares[0]);  // half of it, less a margin for rounding
-  const auto bond_length2 = Real(std::min(unit.bond_length * unit.bond_length, unbounded));
-  return {at(0, 0),
-          at(1, 0),
-          at(1, 1),
-          at(2, 0),
-          at(2, 1),
-          at(2, 2),
-          inverse(0),
-          inverse(1),
-          inverse(2),
-          is_periodic,
-          unique_below2,
-          is_rectangular(box) ? Real(unbounded) : unique_below2,
-          sizeof(Real) == 4 ? bound(4 * (squares[0] + squares[1] + squares[2])) : Real(unbounded),
-          bond_length2,
-          bond_length2 > 0 ? bond_length2 : bound(squares[0] / 64),
-          lattice};
+  return KernelBox<Real>::of(BoxFacts::of(box), 1, unit.bond_length);
 }
 
 std::string text_of(const BondedFault& fault) {
@@ -103,8 +74,9 @@ template <class Real, class Exec>
 void BondedState<Real, Exec>::assign(const Exec& exec, const ParameterRows& rows,
                                      const LengthUnit& unit,
                                      const std::function<void()>& upload_rest) {
-  is_assigned_ = has_sums_ = has_shift_forces_ = false;
+  is_assigned_ = has_sums_ = has_shift_forces_ = was_captured_ = false;
   lambda_ = 0;
+  last_box_.reset();
   unit_ = unit;
   rows_.assign(exec, {rows.values.begin(), rows.values.end()});
   map_cells_.assign(exec, {rows.map_cells.begin(), rows.map_cells.end()});
@@ -115,6 +87,7 @@ void BondedState<Real, Exec>::assign(const Exec& exec, const ParameterRows& rows
     std::vector<DeviceResults> blank(1);
     blank[0].fault_flag = fault_flag_.data();
     results_.assign(exec, blank);
+    kernel_.resize(exec, DeviceBoxUse::kernel_bytes);
   }
   clear(exec, &results_.data()->sums);
   next_sums_are_clear_ = true;
@@ -127,7 +100,7 @@ BondedCall<Real> BondedState<Real, Exec>::prepare(ArgumentChecks<Exec>& checks,
                                                   const Field& positions, const Box& box,
                                                   const Field& forces, const BondedOptions& options,
                                                   std::int64_t rows, std::int64_t written_rows,
-                                                  bool has_restraints) const {
+                                                  bool has_restraints) {
   require_built();
   BondedCall<Real> call = {};
   call.positions = checks.template input<Real, 2>("positions", positions, rows, 3);
@@ -140,7 +113,15 @@ BondedCall<Real> BondedState<Real, Exec>::prepare(ArgumentChecks<Exec>& checks,
   call.forces = checks.output("forces", forces, written_rows, 3);
   SUNDOG_IMPL_REQUIRE(std::isfinite(options.lambda), "lambda is ", options.lambda);
   box.validate();
-  call.box = kernel_box<Real>(box, unit_);
+  if (!last_box_ || last_box_->vectors != box.vectors || last_box_->periodic != box.periodic) {
+    kernel_box_ = kernel_box<Real>(box, unit_);
+    last_box_ = box;
+  }
+  call.box = kernel_box_;
+  using DeviceMemory = Kokkos::DefaultExecutionSpace::memory_space;
+  if (options.impl_device_box && Kokkos::SpaceAccessibility<Exec, DeviceMemory>::accessible)
+    call.device_box = {options.impl_device_box->impl_on_device(), unit_.bond_length,
+                       kernel_.data()};
   call.scale = Real(unit_.scale);
   call.rows = quads_of(rows_);
   call.map_cells = quads_of(map_cells_);
@@ -151,8 +132,10 @@ BondedCall<Real> BondedState<Real, Exec>::prepare(ArgumentChecks<Exec>& checks,
 template <class Real, class Exec>
 void BondedState<Real, Exec>::begin(const Exec& exec, const BondedOptions& options,
                                     BondedCall<Real>& call, bool clears_next_sums) {
-  if (*static_cast<const volatile int*>(fault_flag_.data()) != 0) check(exec);
-  if (options.lambda != lambda_ && mixed_.size() > 0) {
+  const bool is_captured = is_capturing(exec);
+  was_captured_ = was_captured_ || is_captured;
+  if (!is_captured && *static_cast<const volatile int*>(fault_flag_.data()) != 0) check(exec);
+  if ((options.lambda != lambda_ || was_captured_) && mixed_.size() > 0) {
     for_range("Sundog::bonded::mix", exec, mixed_.size(),
               MixKernel<Real>{mixed_.view(), rows_.view(), options.lambda});
   }
@@ -162,14 +145,16 @@ void BondedState<Real, Exec>::begin(const Exec& exec, const BondedOptions& optio
   has_shift_forces_ = options.shift_forces;
   if (has_shift_forces_) clear(exec, &call.results->shift_forces);
   if (!has_sums_) return;
-  call.turn = turn_ = 1 - turn_;
-  if (!std::exchange(next_sums_are_clear_, clears_next_sums))
+  call.turn = turn_ = was_captured_ ? turn_ : 1 - turn_;
+  if (!std::exchange(next_sums_are_clear_, clears_next_sums) || was_captured_)
     clear(exec, &call.results->sums[turn_]);
 }
 
 template <class Real, class Exec>
 void BondedState<Real, Exec>::check(const Exec& exec) {
   require_built();
+  SUNDOG_IMPL_REQUIRE(!is_capturing(exec),
+                      "it waits for the device, so it cannot be captured in a graph");
   BondedFault fault = {};
   start_to_fetch(exec, results_.data()->fault, fault);
   fence(exec, "Sundog::bonded (the host reads the results)");

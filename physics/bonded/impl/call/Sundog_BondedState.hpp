@@ -11,6 +11,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <type_traits>
 
 namespace Sundog::Impl {
@@ -39,7 +40,7 @@ class BondedState {
   /// Checks the arguments, of which `rows` are read and `written_rows` are added to.
   BondedCall<Real> prepare(ArgumentChecks<Exec>& checks, const Field& positions, const Box& box,
                            const Field& forces, const BondedOptions& options, std::int64_t rows,
-                           std::int64_t written_rows, bool has_restraints) const;
+                           std::int64_t written_rows, bool has_restraints);
 
   /// Once all checks have passed. Throws the fault of any earlier call that has run by now. Gives
   /// the call its turn of the sums, and clears them unless the call before has. `clears_next_sums`
@@ -49,16 +50,22 @@ class BondedState {
 
  private:
   bool is_assigned_ = false, has_sums_ = false, has_shift_forces_ = false;
+
+  /// A graph may be replayed at any time, so no call can count on what the one before has left.
+  bool was_captured_ = false;
   int turn_ = 0;
   bool next_sums_are_clear_ = false;
   double lambda_ = 0;
   LengthUnit unit_;
+  std::optional<Box> last_box_;
+  KernelBox<Real> kernel_box_ = {};  // of that
   Buffer<int, std::conditional_t<runs_on_host<Exec>, Kokkos::HostSpace, PinnedSpace>> fault_flag_{
       "Sundog::bonded::fault_flag"};
   Buffer<Real, Exec> rows_{"Sundog::bonded::rows"};
   Buffer<Real, Exec> map_cells_{"Sundog::bonded::map_cells"};
   Buffer<MixedValue, Exec> mixed_{"Sundog::bonded::mixed"};
   Buffer<DeviceResults, Exec> results_{"Sundog::bonded::results"};
+  Buffer<char, Exec> kernel_{"Sundog::bonded::kernel"};
 };
 
 }  // namespace Sundog::Impl

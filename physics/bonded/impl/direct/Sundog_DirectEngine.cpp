@@ -134,7 +134,7 @@ void DirectEngine<Real, Exec>::launch(const Exec& exec,
   for (auto list = lists_.begin(); list != lists_.end();) {
     ListGroup<BuiltInPotentials::most_lists> group = {};
     while (list != lists_.end() && !group.is_full()) group.add(*list++);
-    launch_lists_on_gpu(exec, arguments, group, BuiltInPotentials());
+    launch_lists_on_gpu<!runs_on_host<Exec>>(exec, arguments, group, BuiltInPotentials());
   }
 }
 

@@ -1,5 +1,6 @@
 #include <impl/base/Sundog_Search.hpp>
 #include <impl/fused/Sundog_ShiftForces.hpp>
+#include <impl/kernels/Sundog_DeviceBoxLaunch.hpp>
 #include <impl/kernels/Sundog_InteractionForces.hpp>
 #include <impl/kernels/Sundog_ScalarAccessor.hpp>
 #include <impl/kokkos/Sundog_Spaces.hpp>
@@ -40,10 +41,13 @@ struct ShiftAccessor : ScalarAccessor<ShiftAccessor<Real>, Real> {
 
 template <class Real>
 struct ShiftKernel {
-  BondedCall<Real> call;
+  BondedCall<Real> arguments;
   UnmanagedView<const PlannedSingle*> listed;
   UnmanagedView<const MoleculeBlock*> blocks;
   UnmanagedView<const int*> order;
+
+  KOKKOS_FUNCTION const BondedCall<Real>& call() const { return arguments; }
+  KOKKOS_FUNCTION BondedCall<Real>& call() { return arguments; }
 
   KOKKOS_FUNCTION void operator()(int index) const {
     const MoleculeBlock& block = blocks[last_not_above(
@@ -52,7 +56,7 @@ struct ShiftKernel {
     const PlannedSingle& term = listed[block.first_listed + within % block.interactions_of_one];
     const int first_atom =
         block.first_atom + within / block.interactions_of_one * block.atoms_of_one;
-    ShiftAccessor<Real> accessor{{call, term.row}, term.atoms, first_atom, order};
+    ShiftAccessor<Real> accessor{{arguments, term.row}, term.atoms, first_atom, order};
     InteractionForces<ShiftAccessor<Real>>(accessor, term.kind).evaluate();
   }
 };
@@ -69,9 +73,15 @@ void ShiftForces<Real, Exec>::assign(const Exec& exec, const ListedInteractions&
 template <class Real, class Exec>
 void ShiftForces<Real, Exec>::add(const Exec& exec, const BondedCall<Real>& call,
                                   UnmanagedView<const int*> order) const {
-  if (!call.box.is_periodic) return;
-  for_range("Sundog::BondedPlan::shift_forces", exec, total_,
-            ShiftKernel<Real>{call, listed_.view(), blocks_.view(), order});
+  if (!call.box.is_periodic || total_ == 0) return;
+  constexpr const char* label = "Sundog::BondedPlan::shift_forces";
+  const ShiftKernel<Real> kernel = {call, listed_.view(), blocks_.view(), order};
+  if constexpr (!runs_on_host<Exec>) {
+    if (call.device_box.facts)
+      return launch_with_device_box(label, exec, Kokkos::RangePolicy<Exec>(exec, 0, total_),
+                                    kernel);
+  }
+  for_range(label, exec, total_, kernel);
 }
 
 SUNDOG_IMPL_INSTANTIATE_WITH_REALS(ShiftForces)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <impl/kernels/Sundog_DeviceBoxLaunch.hpp>
 #include <impl/kernels/Sundog_DirectArguments.hpp>
 #include <impl/kernels/Sundog_LaneSums.hpp>
 #include <impl/kernels/Sundog_ScalarAccessor.hpp>
@@ -52,6 +53,16 @@ class GpuListKernel {
     Kokkos::parallel_for("Sundog::DirectBondedPlan::lists", Team::policy(exec, lists.team_count()),
                          GpuListKernel(arguments, lists, evaluator));
   }
+
+  static void launch_on_device_box(const Exec& exec, const DirectArguments<Real>& arguments,
+                                   const Lists& lists, const Evaluator& evaluator) {
+    launch_with_device_box("Sundog::DirectBondedPlan::lists", exec,
+                           Team::policy(exec, lists.team_count()),
+                           GpuListKernel(arguments, lists, evaluator));
+  }
+
+  SUNDOG_IMPL_INLINE const BondedCall<Real>& call() const { return in_.call; }
+  SUNDOG_IMPL_INLINE BondedCall<Real>& call() { return in_.call; }
 
   SUNDOG_IMPL_INLINE void operator()(const typename Team::Member& member) const {
     const Team team(member);
@@ -184,11 +195,17 @@ class GpuListKernel {
   Evaluator evaluator_;
 };
 
-template <class Exec, class Real, class Evaluator>
+/// The kernel for a DeviceBox is compiled only where one may be given.
+template <bool TakesDeviceBox, class Exec, class Real, class Evaluator>
 void launch_lists_on_gpu(const Exec& exec, const DirectArguments<Real>& arguments,
                          const ListGroup<Evaluator::most_lists>& lists,
                          const Evaluator& evaluator) {
   if (lists.team_count() == 0) return;
+  if constexpr (TakesDeviceBox) {
+    if (arguments.call.device_box.facts)
+      return GpuListKernel<Exec, Real, Evaluator, true>::launch_on_device_box(exec, arguments,
+                                                                              lists, evaluator);
+  }
   arguments.needs_more_than_forces()
       ? GpuListKernel<Exec, Real, Evaluator, true>::launch(exec, arguments, lists, evaluator)
       : GpuListKernel<Exec, Real, Evaluator, false>::launch(exec, arguments, lists, evaluator);

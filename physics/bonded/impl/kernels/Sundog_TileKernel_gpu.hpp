@@ -1,6 +1,7 @@
 #pragma once
 
 #include <impl/kernels/Sundog_ClusterForces.hpp>
+#include <impl/kernels/Sundog_DeviceBoxLaunch.hpp>
 #include <impl/kernels/Sundog_InteractionForces.hpp>
 #include <impl/kernels/Sundog_LaneSums.hpp>
 #include <impl/kernels/Sundog_ScalarAccessor.hpp>
@@ -40,9 +41,18 @@ class GpuTileKernel {
 
   static void launch(const Exec& exec, const TileArguments<Real>& arguments, int first_tile,
                      int end_tile) {
-    Kokkos::parallel_for("Sundog::BondedPlan::tiles", Team::policy(exec, end_tile - first_tile),
-                         GpuTileKernel(arguments, first_tile));
+    constexpr const char* label = "Sundog::BondedPlan::tiles";
+    const auto teams = Team::policy(exec, end_tile - first_tile);
+    const GpuTileKernel kernel(arguments, first_tile);
+    if constexpr (General && !runs_on_host<Exec>) {
+      if (arguments.call.device_box.facts)
+        return launch_with_device_box(label, exec, teams, kernel);
+    }
+    Kokkos::parallel_for(label, teams, kernel);
   }
+
+  SUNDOG_IMPL_INLINE const BondedCall<Real>& call() const { return in_.call; }
+  SUNDOG_IMPL_INLINE BondedCall<Real>& call() { return in_.call; }
 
   SUNDOG_IMPL_INLINE void operator()(const typename Team::Member& member) const {
     const Team team(member);
@@ -279,7 +289,7 @@ void launch_tiles_on_gpu(const Exec& exec, const TileArguments<Real>& in, int fi
                                     : GpuTileKernel<Exec, Real, false, true>::launch;
   const auto plain = in.with_sums ? GpuTileKernel<Exec, Real, true, false>::launch
                                   : GpuTileKernel<Exec, Real, false, false>::launch;
-  (in.is_general ? general : plain)(exec, in, first, end);
+  (in.is_general || in.call.device_box.facts ? general : plain)(exec, in, first, end);
 }
 
 }  // namespace Sundog::Impl

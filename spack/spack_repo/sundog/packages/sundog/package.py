@@ -71,8 +71,8 @@ class Sundog(CMakePackage, CudaPackage, ROCmPackage):
     variant("mpi", default=True, description="Build the halo exchange")
     variant(
         "transport",
-        default="host-staged",
-        values=("host-staged", "gpu-aware", "shared-memory", "nvshmem"),
+        default="auto",
+        values=("auto", "host-staged", "gpu-aware", "shared-memory", "nvshmem"),
         when="+mpi",
         description="The default transport of the halo exchange",
     )

@@ -1,6 +1,6 @@
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/exchange/Sundog_LinkChecks.hpp>
-#include <impl/exchange/Sundog_Schedule.hpp>
+#include <impl/exchange/Sundog_MatchedLinks.hpp>
 #include <impl/field/Sundog_BoundFields.hpp>
 
 #include <algorithm>
@@ -22,7 +22,7 @@ struct Offer {
 };
 
 /// Collective. Settles what all ranks must see alike.
-Schedule outline_of(const Communicator& comm, const Links& links) {
+MatchedLinks outline_of(const Communicator& comm, const Links& links) {
   std::int64_t pulses = 0;
   std::array<std::int64_t, 3> images = {};
   comm.together([&] {
@@ -49,18 +49,27 @@ Schedule outline_of(const Communicator& comm, const Links& links) {
       {pulses, links.examples.empty() ? 0 : 1, stages, -stages, images[0], images[1], images[2]});
   SUNDOG_IMPL_REQUIRE(most_stages == -minus_least_stages, "the ranks give different stage_starts");
 
-  Schedule schedule{has_boxes == 0,     links.row_count,      shapes_of(links.examples), {},
-                    links.stage_starts, {a > 0, b > 0, c > 0}};
+  MatchedLinks matched = {has_boxes == 0,
+                          shapes_of(links.examples),
+                          links.stage_starts,
+                          {a > 0, b > 0, c > 0},
+                          true,
+                          {}};
   for (int pulse = 0; links.stage_starts.empty() && pulse <= most_pulses; ++pulse)
-    schedule.stage_starts.push_back(pulse);
-  schedule.pulses.resize(schedule.stage_starts.back());
-  return schedule;
+    matched.stage_starts.push_back(pulse);
+  return matched;
 }
+
+/// One end of a link. Rows are the first dimension of the region.
+struct LinkRange {
+  FieldRegion region;
+  int index;  // among the sends or the receives
+};
 
 class Matcher {
  public:
-  Matcher(const Links& links, int rank, Schedule& schedule)
-      : links_(links), rank_(rank), schedule_(schedule) {}
+  Matcher(const Links& links, int rank, MatchedLinks& matched)
+      : links_(links), rank_(rank), matched_(matched) {}
 
   std::map<int, std::vector<Offer>> place_sends() {
     std::map<int, std::vector<Offer>> offers;
@@ -68,7 +77,7 @@ class Matcher {
     for (const auto& [address, range] : sends_) {
       const auto& [peer, pulse, key] = address;
       offers[peer].push_back({pulse, key, packed_shape_of(range), range.region.field});
-      if (peer != rank_) place(owner_side, address, range, offers[peer].back().packed);
+      if (peer != rank_) place(address, range.index, MatchedLink::remote, offers[peer].back());
     }
     return offers;
   }
@@ -84,12 +93,12 @@ class Matcher {
       SUNDOG_IMPL_REQUIRE(offer, name(address), ": expected from rank ", peer,
                           ", which does not send it");
       const FieldShape& sent = offer.mapped().packed;
-      if (offer.mapped().field != range.region.field) schedule_.joins_like_fields = false;
+      if (offer.mapped().field != range.region.field) matched_.joins_like_fields = false;
       const FieldShape wanted = packed_shape_of(range);
       SUNDOG_IMPL_REQUIRE(sent.is_like(wanted), name(address), ": rank ", peer, " sends ",
                           in_words(sent), ", but ", in_words(wanted), " is expected");
-      peer == rank_ ? place(owner_side, address, sends_.at(address), sent, range)
-                    : place(ghost_side, address, range, sent);
+      place(address, peer == rank_ ? sends_.at(address).index : MatchedLink::remote, range.index,
+            offer.mapped());
     }
     if (offers.empty()) return;
     const Address& unexpected = offers.begin()->first;
@@ -102,20 +111,20 @@ class Matcher {
   }
 
   std::string in_words(const FieldShape& packed) const {
-    return schedule_.of_rows ? concatenate("a count of ", packed.extents[0]) : describe(packed);
+    return matched_.of_rows ? concatenate("a count of ", packed.extents[0]) : describe(packed);
   }
 
   FieldShape packed_shape_of(const LinkRange& range) const {
-    return schedule_.of_rows ? FieldShape{1, {}, range.region.extents, {}}
-                             : packed_shape(range.region, schedule_.fields);
+    return matched_.of_rows ? FieldShape{1, {}, range.region.extents, {}}
+                            : packed_shape(range.region, matched_.fields);
   }
 
   FieldRegion region_of(const LinkEnd& end, const Address& address) const {
     const auto* box = std::get_if<FieldRegion>(&end.selection);
-    SUNDOG_IMPL_REQUIRE((box == nullptr) == schedule_.of_rows, name(address),
+    SUNDOG_IMPL_REQUIRE((box == nullptr) == matched_.of_rows, name(address),
                         ": a plan has either boxes and examples, or rows and no examples");
     if (box != nullptr) {
-      if (!lies_within(*box, schedule_.fields)) fail_region(*box, schedule_.fields, name(address));
+      if (!lies_within(*box, matched_.fields)) fail_region(*box, matched_.fields, name(address));
       return *box;
     }
     const auto* range = std::get_if<RowRange>(&end.selection);
@@ -132,50 +141,37 @@ class Matcher {
     return ranges;
   }
 
-  /// Links come by peer, so one that is not local goes to the end of the last channel or a new one.
-  void place(Side side, const Address& address, const LinkRange& range, const FieldShape& packed,
-             const std::optional<LinkRange>& local = {}) {
-    const std::int64_t units = schedule_.of_rows ? packed.extents[0] : packed_bytes(packed);
-    if (units == 0) return;
-    ScheduledPulse& pulse = schedule_.pulses[std::get<1>(address)];
-    ScheduledLink link{range, local, 0, 0, packed};
-    if (side == owner_side) link.image = links_.sends[range.index].image;
-    if (!local) {
-      std::vector<Channel>& channels = pulse.channels[side];
-      const int peer = std::get<0>(address);
-      if (channels.empty() || channels.back().peer != peer) channels.push_back({peer});
-      link.channel = int(channels.size()) - 1;
-      link.offset = channels.back().units;
-      channels.back().units += units;
-    }
-    pulse.links[side].push_back(link);
+  void place(const Address& address, int send, int receive, const Offer& offer) {
+    if ((matched_.of_rows ? offer.packed.extents[0] : packed_bytes(offer.packed)) == 0) return;
+    const int peer = std::get<0>(address);
+    matched_.links.push_back(
+        {offer.pulse, peer == rank_ ? no_peer : peer, send, receive, offer.packed, offer.field});
   }
 
   const Links& links_;
   int rank_;
-  Schedule& schedule_;
+  MatchedLinks& matched_;
   std::map<Address, LinkRange> sends_;
 };
 
 }  // namespace
 
-Schedule schedule_links(const Communicator& comm, const Links& links) {
-  Schedule schedule = outline_of(comm, links);
-  Matcher matcher(links, comm.rank(), schedule);
+MatchedLinks match_links(const Communicator& comm, const Links& links) {
+  MatchedLinks matched = outline_of(comm, links);
+  Matcher matcher(links, comm.rank(), matched);
   std::map<int, std::vector<Offer>> offers;
   comm.together([&] { offers = matcher.place_sends(); });
   offers = comm.deliver(offers);
   comm.together([&] { matcher.place_receives(offers); });
 
-  const auto order_of = [&](const ScheduledLink& link) {
-    const LinkEnd& send = links.sends[link.here.index];
-    return std::tie(send.key, send.peer);
+  const auto order_of = [&](const MatchedLink& link) {
+    const LinkEnd& end =
+        link.side() == owner_side ? links.sends[link.send] : links.receives[link.receive];
+    return std::tie(end.pulse, end.key, end.peer);
   };
-  for (ScheduledPulse& pulse : schedule.pulses) {
-    std::sort(pulse.links[owner_side].begin(), pulse.links[owner_side].end(),
-              [&](const auto& a, const auto& b) { return order_of(a) < order_of(b); });
-  }
-  return schedule;
+  std::sort(matched.links.begin(), matched.links.end(),
+            [&](const auto& a, const auto& b) { return order_of(a) < order_of(b); });
+  return matched;
 }
 
 }  // namespace Sundog::Impl
