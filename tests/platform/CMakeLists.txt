@@ -10,6 +10,7 @@ target_compile_definitions(sundog_test_launch_bounds_wide PRIVATE SUNDOG_IMPL_WI
 sundog_add_test_program(instance InstanceTest.cpp)
 add_executable(sundog_test_finalize FinalizeTest.cpp)
 sundog_set_compile_options(sundog_test_finalize)
+target_compile_options(sundog_test_finalize PRIVATE -O0)
 target_include_directories(sundog_test_finalize PRIVATE ..)
 target_link_libraries(sundog_test_finalize PRIVATE sundog_harness)
 if(SUNDOG_ENABLE_MPI)

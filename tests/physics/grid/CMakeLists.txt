@@ -3,4 +3,5 @@ sundog_add_test_program(grid
   GridKernelTest.cpp
   GridPlanTest.cpp
   GridSystemTest.cpp)
+set_source_files_properties(GridKernelTest.cpp PROPERTIES COMPILE_OPTIONS -O1)
 add_test(NAME grid COMMAND sundog_test_grid)
