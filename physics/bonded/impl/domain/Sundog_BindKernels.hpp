@@ -14,8 +14,9 @@ struct BindStatus {
 
   int fault, row;
   std::int64_t id;
+  std::int64_t id_sum;  // of the home atoms
   std::int64_t interactions, balance;
-  int home_only_tiles;
+  int tiles, home_only_tiles;
 
   /// One of the records that the rank cannot vouch for, as its copy times Fragment::max_records,
   /// plus FragmentChoice::unproven. Zero if there is none.
@@ -81,11 +82,13 @@ struct FindFragmentsKernel {
 
   FragmentTables tables;
   RowTable rows;
+  std::int64_t atom_count;
   UnmanagedView<int*> firsts;  // by row
 
   template <class Visit>
   KOKKOS_FUNCTION void for_fragments_of(int row, const Visit& visit) const {
     const std::int64_t id = rows.ids[row];
+    if (id < 0 || id >= atom_count) return;  // the bind is about to throw
     if (!rows.is_home(row) && rows.row_of(id) != row) return;
     const MoleculeRun run = tables.runs[last_not_above(
         id, tables.run_count, [&](int r) { return tables.runs[r].first_id; })];
@@ -139,11 +142,30 @@ struct PrefixSumKernel {
   using value_type = int;
 
   UnmanagedView<int*> values;
+  int* total = nullptr;
 
   KOKKOS_FUNCTION void operator()(int index, int& sum, bool is_final) const {
     const int count = values[index];
     if (is_final) values[index] = sum;
     sum += count;
+    if (is_final && total != nullptr && index + 1 == int(values.size())) *total = sum;
+  }
+};
+
+/// Looks up the rows of each fragment's atoms. A lookup waits for three loads in turn, so on a GPU
+/// several lanes share a fragment.
+template <int Lanes>
+struct FindRowsKernel {
+  FragmentTables tables;
+  RowTable rows;
+  UnmanagedView<const FragmentCopy*> copies;
+  UnmanagedView<int**> fragment_rows;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const FragmentCopy copy = copies[index / Lanes];
+    for (int atom = int(index % Lanes); atom < tables.fragments[copy.fragment].atom_count;
+         atom += Lanes)
+      fragment_rows(index / Lanes, atom) = rows.row_of(copy.id_of(tables, atom));
   }
 };
 
@@ -177,12 +199,14 @@ struct ChooseRecordsKernel {
   FragmentTables tables;
   RowTable rows;
   UnmanagedView<const FragmentCopy*> copies;
+  UnmanagedView<const int**> fragment_rows;
   UnmanagedView<FragmentChoice*> choices;
 
   KOKKOS_FUNCTION void operator()(int index) const {
     const FragmentCopy copy = copies[index];
     const Fragment fragment = tables.fragments[copy.fragment];
-    const HeldAtoms held(tables, rows, copy);
+    const HeldAtoms held(rows, fragment.atom_count,
+                         [&](int atom) { return fragment_rows(index, atom); });
     FragmentChoice choice = {};
     for (int r = 0; r < fragment.record_count; ++r) {
       const FragmentRecord& record = tables.records[fragment.first_record + r];

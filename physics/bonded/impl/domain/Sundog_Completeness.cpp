@@ -68,6 +68,11 @@ class Inquiry {
   }
 
  private:
+  HeldAtoms held_of(const FragmentCopy& copy) const {
+    return {binding_.rows, tables_.fragments[copy.fragment].atom_count,
+            [&](int atom) { return binding_.rows.row_of(copy.id_of(tables_, atom)); }};
+  }
+
   struct Pair {
     std::array<std::int64_t, 2> ids = {};
     double distance = -1;
@@ -77,7 +82,7 @@ class Inquiry {
     std::vector<Suspect> suspects;
     for (const FragmentCopy& copy : binding_.copies) {
       const Fragment& fragment = tables_.fragments[copy.fragment];
-      const HeldAtoms held(tables_, binding_.rows, copy);
+      const HeldAtoms held = held_of(copy);
       for (int r = fragment.first_record; r < fragment.first_record + fragment.record_count; ++r) {
         if (held.computes(tables_.records[r]) != held.has_anchor_of(tables_.records[r]))
           suspects.push_back({copy, r});
@@ -111,7 +116,7 @@ class Inquiry {
     for (std::size_t s = 0; s < suspects.size(); ++s) {
       const auto& [copy, r] = suspects[s];
       const FragmentRecord& record = tables_.records[r];
-      facts[stride * s] = HeldAtoms(tables_, binding_.rows, copy).computes(record) ? 1 : 0;
+      facts[stride * s] = held_of(copy).computes(record) ? 1 : 0;
       for (std::size_t slot = 0; slot < Cluster::atoms; ++slot) {
         if (record.atoms[slot] == FragmentRecord::no_atom) continue;
         const int row = binding_.rows.row_of(copy.id_of(tables_, record.atoms[slot]));

@@ -41,6 +41,9 @@ void DomainBinder<Exec>::assign(const Exec& exec, const Fragments& fragments) {
   is_bound_ = false;
   counts_ = {};
   fragments_ = fragments;
+  most_atoms_ = 0;
+  for (const Fragment& each : fragments.fragments)
+    most_atoms_ = std::max<int>(most_atoms_, each.atom_count);
   std::size_t next = 0;
   tables_ = fragments_.tables([&](const auto& values) {
     if (next == table_bytes_.size()) table_bytes_.emplace_back("Sundog::DomainBondedPlan::tables");
@@ -59,13 +62,15 @@ void DomainBinder<Exec>::bind(const Exec& exec, const DomainAtoms& atoms, const 
   is_bound_ = false;
   counts_ = {};
   validate<Exec>(atoms);
-  const std::uint32_t id_sum = index_rows(exec, atoms);
+  index_rows(exec, atoms);
   choose_records(exec);
   const TilePacking packing = seat_fragments(exec, sizes);
   const BindStatus status = fetch_status(exec);
+  tile_count_ = status.tiles;
   home_only_tiles_ = status.home_only_tiles;
   write_tiles(exec, packing, marks_contended, tiles);
-  counts_ = {atoms.home_count, status.interactions, id_sum, std::uint32_t(status.balance)};
+  counts_ = {atoms.home_count, status.interactions, std::uint32_t(status.id_sum),
+             std::uint32_t(status.balance)};
   unproven_ = status.unproven;
   is_bound_ = true;
 }
@@ -90,9 +95,8 @@ BindStatus DomainBinder<Exec>::fetch_status(const Exec& exec) const {
   return status;
 }
 
-/// Returns the sum of the home atoms' ids.
 template <class Exec>
-std::uint32_t DomainBinder<Exec>::index_rows(const Exec& exec, const DomainAtoms& atoms) {
+void DomainBinder<Exec>::index_rows(const Exec& exec, const DomainAtoms& atoms) {
   const int count = int(atoms.home_count + atoms.ghost_count);
   std::uint32_t entries = 32;
   while (entries < 2U * count) entries *= 2;
@@ -100,7 +104,8 @@ std::uint32_t DomainBinder<Exec>::index_rows(const Exec& exec, const DomainAtoms
   zones_.resize(exec, count);
   entries_.resize(exec, entries);
   entries_.set_to_zero(exec);
-  status_.assign(exec, {BindStatus{}});
+  status_.resize(exec, 1);
+  clear_bytes(exec, status_.data(), sizeof(BindStatus));
   rows_ = {ids_, zones_, entries_, entries - 1, int(atoms.home_count), bool(atoms.cell_offsets)};
 
   ReadIdsKernel read{{},
@@ -114,13 +119,12 @@ std::uint32_t DomainBinder<Exec>::index_rows(const Exec& exec, const DomainAtoms
   } else {
     read.narrow_ids = strided_of<const int, 1>(atoms.ids);
   }
-  std::int64_t id_sum = 0;
+  const Kokkos::View<std::int64_t, typename Exec::memory_space, Kokkos::MemoryUnmanaged> id_sum(
+      &status_.data()->id_sum);
   Kokkos::parallel_reduce("Sundog::DomainBondedPlan::read_ids",
                           Kokkos::RangePolicy<Exec>(exec, 0, count), read, id_sum);
   for_range("Sundog::DomainBondedPlan::insert_rows", exec, count,
             InsertRowsKernel{rows_, status_.data()});
-  fetch_status(exec);
-  return std::uint32_t(id_sum);
 }
 
 template <class Exec>
@@ -129,16 +133,20 @@ void DomainBinder<Exec>::choose_records(const Exec& exec) {
                    : rows_.is_eighth_shell   ? row_count()
                                              : rows_.home_count;
   firsts_.resize(exec, rows);
-  const FindFragmentsKernel find{tables_, rows_, firsts_.view()};
+  const FindFragmentsKernel find{tables_, rows_, fragments_.atom_count, firsts_.view()};
   for_range("Sundog::DomainBondedPlan::count_fragments", exec, rows, CountFragmentsKernel{find});
   const int copies = total_of_scan<int>("Sundog::DomainBondedPlan::number_fragments", exec, 0, rows,
                                         PrefixSumKernel{firsts_.view()});
   copies_.resize(exec, copies);
   choices_.resize(exec, copies);
+  fragment_rows_.resize(exec, std::size_t(copies) * most_atoms_);
   for_range("Sundog::DomainBondedPlan::list_fragments", exec, rows,
             ListFragmentsKernel{find, rows, copies, copies_.view()});
+  constexpr int lanes = runs_on_host<Exec> ? 1 : 16;
+  for_range("Sundog::DomainBondedPlan::find_rows", exec, std::int64_t(copies) * lanes,
+            FindRowsKernel<lanes>{tables_, rows_, copies_.view(), fragment_rows()});
   for_range("Sundog::DomainBondedPlan::choose_records", exec, copies,
-            ChooseRecordsKernel{tables_, rows_, copies_.view(), choices_.view()});
+            ChooseRecordsKernel{tables_, rows_, copies_.view(), fragment_rows(), choices_.view()});
 }
 
 template <class Exec>
@@ -162,8 +170,10 @@ TilePacking DomainBinder<Exec>::seat_fragments(const Exec& exec, const TileSizes
                        lanes_of(sizes.singles_per_lane(fragments_.singles_per_atom * atoms))}};
   for_range("Sundog::DomainBondedPlan::seat_fragments", exec, 2 * batches,
             SeatFragmentsKernel{packing, status_.data()});
-  tile_count_ = total_of_scan<int>("Sundog::DomainBondedPlan::number_tiles", exec, 0, 2 * batches,
-                                   PrefixSumKernel{batch_tiles_.view()});
+  if (batches == 0) return packing;
+  Kokkos::parallel_scan("Sundog::DomainBondedPlan::number_tiles",
+                        lightweight(Kokkos::RangePolicy<Exec>(exec, 0, 2 * batches)),
+                        PrefixSumKernel{batch_tiles_.view(), &status_.data()->tiles});
   return packing;
 }
 
@@ -190,7 +200,7 @@ void DomainBinder<Exec>::write_tiles(const Exec& exec, const TilePacking& packin
   for_range("Sundog::DomainBondedPlan::order_records", exec,
             std::int64_t(tile_count_) * capacity.clusters, OrderRecordsKernel{kernel});
   for_range("Sundog::DomainBondedPlan::write_tiles", exec, packing.copy_count,
-            WriteTilesKernel{kernel, rows_});
+            WriteTilesKernel{kernel, fragment_rows()});
 }
 
 // An unbound rank takes part with no atoms, so that the others throw with it.

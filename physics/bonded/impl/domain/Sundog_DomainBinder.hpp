@@ -30,16 +30,20 @@ class DomainBinder {
   int home_only_tiles() const { return home_only_tiles_; }
 
  private:
-  std::uint32_t index_rows(const Exec& exec, const DomainAtoms& atoms);
+  void index_rows(const Exec& exec, const DomainAtoms& atoms);
   void choose_records(const Exec& exec);
   TilePacking seat_fragments(const Exec& exec, const TileSizes& sizes);
   void write_tiles(const Exec& exec, const TilePacking& packing, bool marks_contended,
                    TileBuffers<Exec>& tiles);
   BindStatus fetch_status(const Exec& exec) const;
+  UnmanagedView<int**> fragment_rows() const {
+    return UnmanagedView<int**>(fragment_rows_.data(), copies_.size(), most_atoms_);
+  }
 
   Fragments fragments_;
   FragmentTables tables_ = {};
   RowTable rows_ = {};
+  int most_atoms_ = 0;  // of a fragment
   int tile_count_ = 0, home_only_tiles_ = 0;
   CompletenessCounts counts_;
   bool is_bound_ = false;
@@ -52,6 +56,7 @@ class DomainBinder {
   Buffer<int, Exec> entries_{"Sundog::DomainBondedPlan::entries"};
   Buffer<int, Exec> firsts_{"Sundog::DomainBondedPlan::firsts"};
   Buffer<FragmentCopy, Exec> copies_{"Sundog::DomainBondedPlan::copies"};
+  Buffer<int, Exec> fragment_rows_{"Sundog::DomainBondedPlan::fragment_rows"};
   Buffer<FragmentChoice, Exec> choices_{"Sundog::DomainBondedPlan::choices"};
   Buffer<FragmentSeat, Exec> seats_{"Sundog::DomainBondedPlan::seats"};
   Buffer<int, Exec> batch_tiles_{"Sundog::DomainBondedPlan::batch_tiles"};

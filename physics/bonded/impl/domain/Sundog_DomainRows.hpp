@@ -62,15 +62,16 @@ struct FragmentCopy {
 
 class HeldAtoms {
  public:
-  SUNDOG_IMPL_INLINE HeldAtoms(const FragmentTables& tables, const RowTable& rows,
-                               const FragmentCopy& copy)
+  /// `row_of(atom)` is for the fragment's atoms.
+  template <class RowOf>
+  SUNDOG_IMPL_INLINE HeldAtoms(const RowTable& rows, int atom_count, const RowOf& row_of)
       : is_eighth_shell_(rows.is_eighth_shell) {
-    for (int atom = 0; atom < tables.fragments[copy.fragment].atom_count; ++atom) {
-      const int row = rows.row_of(copy.id_of(tables, atom));
-      if (row == RowTable::no_row) continue;
-      present_ |= Bits(1) << atom;
+    for (int atom = 0; atom < atom_count; ++atom) {
+      const int row = row_of(atom);
+      const bool is_present = row != RowTable::no_row;
+      present_ |= Bits(is_present) << atom;
       home_ |= Bits(rows.is_home(row)) << atom;
-      const int zone = is_eighth_shell_ ? rows.zones[row] : 0;
+      const int zone = !is_present ? 7 : is_eighth_shell_ ? rows.zones[row] : 0;
       SUNDOG_IMPL_UNROLLED(axis, 3) {
         in_own_layer_[axis] |= Bits(~zone >> axis & 1) << atom;
       }

@@ -48,14 +48,12 @@ struct SeatFragmentsKernel {
     std::int64_t interactions = 0;
     std::uint32_t balance = 0;
     std::int64_t unproven = 0;
-    for (int c = first; c < first + smaller(packing.batch_size, packing.copy_count - first); ++c) {
-      const FragmentChoice choice = packing.choices[c];
-      if (choice.has_ghosts != with_ghosts) continue;
+    const auto seat = [&](int c, const FragmentChoice& choice) {
       interactions += choice.interactions;
       balance += choice.balance;
       if (choice.unproven != 0)
         unproven = std::int64_t(c) * Fragment::max_records + choice.unproven;
-      if (choice.records == 0) continue;
+      if (choice.records == 0) return;
       if ((load + choice.load).exceeds(packing.capacity)) {
         packing.seats[last].is_last = true;
         load = {};
@@ -63,6 +61,17 @@ struct SeatFragmentsKernel {
       }
       packing.seats[last = c] = {tile, false, load};
       load = load + choice.load;
+    };
+    constexpr int ahead = 8;  // loads that a GPU waits for together
+    const int end = first + smaller(packing.batch_size, packing.copy_count - first);
+    for (int c = first; c < end; c += ahead) {
+      FragmentChoice choices[ahead];
+      SUNDOG_IMPL_UNROLLED(k, ahead) {
+        choices[k] = packing.choices[smaller(c + k, end - 1)];
+      }
+      SUNDOG_IMPL_UNROLLED(k, ahead) {
+        if (c + k < end && choices[k].has_ghosts == with_ghosts) seat(c + k, choices[k]);
+      }
     }
     if (last >= 0) packing.seats[last].is_last = true;
     const int tiles = packing.batch_tiles[batch] = last >= 0 ? tile + 1 : 0;
@@ -138,7 +147,7 @@ struct OrderRecordsKernel : TileKernel {
 };
 
 struct WriteTilesKernel : TileKernel {
-  RowTable rows;
+  UnmanagedView<const int**> fragment_rows;
 
   struct FragmentAtoms {
     std::uint16_t index[Fragment::max_atoms], next_slot[Fragment::max_atoms];
@@ -179,13 +188,13 @@ struct WriteTilesKernel : TileKernel {
     for (int a = 0; a < fragment.atom_count; ++a) {
       const int slots = atoms.next_slot[a];
       if (slots == 0) continue;
-      const std::int64_t id = whose.id_of(tables, a);
       const std::size_t at = tile * packing.capacity.atoms + next.atoms;
       atoms.index[a] = next.atoms++;
       atoms.next_slot[a] = next.slots;
       tiles.slot_ends[at] = next.slots += slots;
-      tiles.atoms[at] = rows.row_of(id);
-      if (tiles.is_contended) tiles.is_contended[at] = has_bit(fragment.shared, a) || is_linked(id);
+      tiles.atoms[at] = fragment_rows(copy, a);
+      if (tiles.is_contended)
+        tiles.is_contended[at] = has_bit(fragment.shared, a) || is_linked(whose.id_of(tables, a));
     }
   }
 
