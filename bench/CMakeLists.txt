@@ -7,7 +7,8 @@ target_include_directories(sundog_bench_host PRIVATE ../tools ../physics/bonded 
 add_executable(sundog_bench main.cpp Suite.cpp $<TARGET_OBJECTS:sundog_bench_host>
   core/PackBenchmark.cpp
   machine/Ceilings.cpp
-  physics/BondedBenchmark.cpp)
+  physics/BondedBenchmark.cpp
+  physics/CustomBenchmark.cpp)
 if(SUNDOG_ENABLE_GRID)
   target_sources(sundog_bench_host PRIVATE inputs/Water.cpp)
   target_sources(sundog_bench PRIVATE physics/GridBenchmark.cpp)
@@ -31,7 +32,7 @@ file(CREATE_LINK "${report}" "${CMAKE_CURRENT_BINARY_DIR}/sundog_report" SYMBOLI
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/sundog_report" TYPE BIN)
 
 if(SUNDOG_BUILD_TESTS) # a benchmark checks its results before it times them
-  set(smallest "bytes:131072|fma|launch|edge:16/|pack.*edge:32/|mesh/edge:64|:12000|cycle.*:10000/|blocks:8/|atoms:2....[^0-9]|molecules:2/|weak")
+  set(smallest "bytes:131072|fma|launch|edge:16/|pack.*edge:32/|mesh/edge:64|:12000|cycle.*:10000/|blocks:8/|atoms:2....[^0-9]|bonds:1000/|molecules:2/|weak")
   set(options --benchmark_min_time=0.001 "--benchmark_filter=${smallest}")
   add_test(NAME bench.smallest COMMAND sundog_bench ${options})
   if(SUNDOG_ENABLE_MPI)

@@ -69,6 +69,7 @@ void add_ceiling_benchmarks(Suite& suite);
 void add_pack_benchmarks(Suite& suite);
 void add_halo_benchmarks(Suite& suite);
 void add_bonded_benchmarks(Suite& suite);
+void add_custom_benchmarks(Suite& suite);
 void add_grid_benchmarks(Suite& suite);
 void add_dynamics_benchmarks(Suite& suite);
 

@@ -85,6 +85,7 @@ int run(int argc, char** argv, const Tools::Runtime& runtime) {
       add_ceiling_benchmarks(suite);
       add_pack_benchmarks(suite);
       add_bonded_benchmarks(suite);
+      add_custom_benchmarks(suite);
 #ifdef SUNDOG_ENABLE_GRID
       add_grid_benchmarks(suite);
 #else

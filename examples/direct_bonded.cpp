@@ -44,6 +44,11 @@ int main(int argc, char** argv) {
   plan.add_forces(exec, {{Potential::harmonic_bond, bonds, bond_types}}, x, {}, f, options);
   const double energy = plan.results(exec).energy(Sundog::Term::bond);
 
+  // The same, with lists that last.
+  plan.bind(exec, {{Potential::harmonic_bond, bonds, bond_types}}, x.extent(0));
+  plan.add_forces(exec, x, Sundog::Box(), f, options);
+  const double again = plan.results(exec).energy(Sundog::Term::bond);
+
   std::cout << "the 50 stretched bonds have an energy of " << energy << '\n';
-  return std::abs(energy - 50) < 1e-10 ? 0 : 1;
+  return std::abs(energy - 50) < 1e-10 && again == energy ? 0 : 1;
 }

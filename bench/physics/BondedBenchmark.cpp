@@ -8,12 +8,25 @@
 namespace Sundog::Bench {
 namespace {
 
+template <class Real>
+double time_bind(Tools::DirectRunner<Real>& runner) {
+  const Kokkos::DefaultExecutionSpace exec;
+  return Tools::seconds_of(exec, [&] { runner.plan().bind(exec); });
+}
+
+template <class Real>
+double time_bind(Tools::BondedRunner<Real>& runner) {
+  return runner.time_rebuild();
+}
+
 template <class Runner>
 struct Checked {
   Tools::BondedSystem system;
   Runner runner{system};
 
-  Checked(Tools::BondedSystem made, Tools::Precision precision) : system(std::move(made)) {
+  Checked(Tools::BondedSystem made, Tools::Precision precision, bool binds)
+      : system(std::move(made)) {
+    if (binds) time_bind(runner);
     SUNDOG_IMPL_REQUIRE(Tools::check_against_reference(system, precision, runner.evaluate()).passed,
                         "the bonded forces differ from the plain reference");
   }
@@ -32,7 +45,7 @@ void add_path(Suite& suite, double wanted, const std::string& path) {
       auto& checked = suite.kept(key, [&] {
         return std::make_shared<Checked<Runner>>(
             suite.inputs.system_near(wanted),
-            is_float ? Tools::Precision::float32 : Tools::Precision::float64);
+            is_float ? Tools::Precision::float32 : Tools::Precision::float64, path == "bound");
       });
       const Work work = {9.0 * sizeof(Real) * double(atoms)};  // x is read, f read and written
       suite.measure(
@@ -42,7 +55,7 @@ void add_path(Suite& suite, double wanted, const std::string& path) {
   };
   add("forces", 10, [](Runner& runner) { return runner.time_forces({}, 10); });
   add("energies_and_virial", 10, [](Runner& runner) { return runner.time_forces({{true}}, 10); });
-  if (path == "fused") add("plan", 1, [](Runner& runner) { return runner.time_rebuild(); });
+  if (path != "direct") add("plan", 1, [](Runner& runner) { return time_bind(runner); });
 }
 
 }  // namespace
@@ -54,8 +67,10 @@ void add_bonded_benchmarks(Suite& suite) {
     if (std::exchange(last_count, count) == count) continue;
     add_path<float, Tools::BondedRunner<float>>(suite, wanted, "fused");
     add_path<float, Tools::DirectRunner<float>>(suite, wanted, "direct");
+    add_path<float, Tools::DirectRunner<float>>(suite, wanted, "bound");
     add_path<double, Tools::BondedRunner<double>>(suite, wanted, "fused");
     add_path<double, Tools::DirectRunner<double>>(suite, wanted, "direct");
+    add_path<double, Tools::DirectRunner<double>>(suite, wanted, "bound");
   }
 }
 

@@ -5,13 +5,18 @@ sundog_add_library(bonded
   Sundog_DomainBondedPlan.cpp
   impl/fused/Sundog_AtomOrder.cpp
   impl/call/Sundog_BondedState.cpp
+  impl/kernels/Sundog_ListKernel_gpu.cpp
   impl/kernels/Sundog_TileKernel_gpu.cpp
+  impl/direct/Sundog_BoundLists.cpp
   impl/direct/Sundog_DirectEngine.cpp
   impl/domain/Sundog_DomainBinder.cpp
   impl/fused/Sundog_ShiftForces.cpp
   impl/fused/Sundog_TileEngine.cpp)
 set(cpu_kernels
-  impl/kernels/Sundog_TileKernel_cpu.cpp impl/kernels/Sundog_ListKernel_cpu.cpp impl/kernels/Sundog_SingleKernel_cpu.cpp)
+  impl/kernels/Sundog_BuiltInLists_cpu.cpp
+  impl/kernels/Sundog_TileKernel_cpu.cpp
+  impl/kernels/Sundog_ListKernel_cpu.cpp
+  impl/kernels/Sundog_SingleKernel_cpu.cpp)
 sundog_add_host_sources(bonded ${cpu_kernels}
   reference/Sundog_BondedReference.cpp
   Sundog_BondedTopology.cpp

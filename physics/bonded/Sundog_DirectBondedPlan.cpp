@@ -24,8 +24,9 @@ void DirectBondedPlan<Real, Exec>::add_forces(const Exec& exec,
                                               const Field& forces,
                                               const DirectBondedOptions& options) {
   const Impl::PublicCall call("Sundog::DirectBondedPlan::add_forces");
-  this->template impl_engine<Impl::DirectEngine<Real, Exec>>().add_forces(
-      exec, std::data(lists), lists.size(), positions, box, forces, options);
+  auto& engine = this->template impl_engine<Impl::DirectEngine<Real, Exec>>();
+  engine.add_forces(exec, engine.checked_lists(std::data(lists), lists.size()), positions, box,
+                    forces, options, false);
 }
 
 template <class Real, class Exec>
@@ -35,8 +36,26 @@ void DirectBondedPlan<Real, Exec>::add_forces(const Exec& exec,
                                               const Field& forces,
                                               const DirectBondedOptions& options) {
   const Impl::PublicCall call("Sundog::DirectBondedPlan::add_forces");
-  this->template impl_engine<Impl::DirectEngine<Real, Exec>>().add_forces(
-      exec, std::data(lists), lists.size(), positions, box, forces, options);
+  auto& engine = this->template impl_engine<Impl::DirectEngine<Real, Exec>>();
+  engine.add_forces(exec, engine.checked_lists(std::data(lists), lists.size()), positions, box,
+                    forces, options, false);
+}
+
+template <class Real, class Exec>
+void DirectBondedPlan<Real, Exec>::bind(const Exec& exec, const std::vector<DirectList>& lists,
+                                        std::int64_t rows) {
+  const Impl::PublicCall call("Sundog::DirectBondedPlan::bind");
+  auto& engine = this->template impl_engine<Impl::DirectEngine<Real, Exec>>();
+  engine.bind(exec, engine.checked_lists(lists.data(), lists.size()), rows);
+}
+
+template <class Real, class Exec>
+void DirectBondedPlan<Real, Exec>::add_forces(const Exec& exec, const Field& positions,
+                                              const Box& box, const Field& forces,
+                                              const DirectBondedOptions& options) {
+  const Impl::PublicCall call("Sundog::DirectBondedPlan::add_forces");
+  auto& engine = this->template impl_engine<Impl::DirectEngine<Real, Exec>>();
+  engine.add_forces(exec, engine.bound().lists(), positions, box, forces, options, true);
 }
 
 SUNDOG_IMPL_INSTANTIATE_WITH_REALS(DirectBondedPlan)

@@ -3,6 +3,7 @@
 #include <Sundog_BondedPlanBase.hpp>
 #include <Sundog_InteractionTypes.hpp>
 
+#include <cstdint>
 #include <initializer_list>
 #include <vector>
 
@@ -16,7 +17,8 @@ struct DirectList {
 };
 
 /// The direct path: bonded forces straight from lists on the device, which may change in every
-/// call. The plan holds only the parameters. Sums are atomic, so their last bits vary.
+/// call. On the host, the results repeat bit for bit with the same number of threads. On a GPU, the
+/// forces do so if the lists are bound.
 template <class Real, class Exec = Kokkos::DefaultExecutionSpace>
 class DirectBondedPlan : public BondedPlanBase<Real, Exec> {
  public:
@@ -37,6 +39,18 @@ class DirectBondedPlan : public BondedPlanBase<Real, Exec> {
                   const DeviceBox& box, const Field& forces,
                   const DirectBondedOptions& options = {}) {
     add_forces(exec, lists, positions, box.box(), forces, Impl::with_box(options, box));
+  }
+
+  /// Takes a copy of lists that will last for many calls, and waits for `exec`. They refer to the
+  /// first `rows` rows of the positions. A `rebuild` keeps them.
+  void bind(const Exec& exec, const std::vector<DirectList>& lists, std::int64_t rows);
+
+  /// As above, for the lists of the last `bind`.
+  void add_forces(const Exec& exec, const Field& positions, const Box& box, const Field& forces,
+                  const DirectBondedOptions& options = {});
+  void add_forces(const Exec& exec, const Field& positions, const DeviceBox& box,
+                  const Field& forces, const DirectBondedOptions& options = {}) {
+    add_forces(exec, positions, box.box(), forces, Impl::with_box(options, box));
   }
 
  protected:

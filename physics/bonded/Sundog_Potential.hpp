@@ -32,9 +32,17 @@ enum class Potential : std::uint8_t {
   bending_torsion,  ///< 4 atoms; k, a0 to a4: k sin^3 of both angles, times the sum of ap cos^p phi
   cmap,             ///< 5 atoms; the index of a CorrectionMap
   position_restraint,  ///< 1 atom; kx, ky, kz: the sum of k/2 (x - X)^2
+
+  kremer_grest_bond,   ///< 2 atoms; bm, k, epsilon, sigma: a FENE bond, plus the WCA repulsion
+  class2_bond,         ///< 2 atoms; b0, k2, k3, k4: the sum of kp (r - b0)^p
+  kratky_porod_angle,  ///< 3 atoms; k: k (1 + cos theta)
+  /// 3 atoms; theta0, k2, k3, k4, m, a1, a2, n1, n2, b1, b2. With d = theta - theta0: the sum of
+  /// kp d^p, plus m (r1 - a1) (r2 - a2), plus (n1 (r1 - b1) + n2 (r2 - b2)) d
+  class2_angle,
+  unsigned_improper,  ///< 4 atoms; phi0, k: k/2 (|phi| - phi0)^2
 };
 
-inline constexpr int potential_count = int(Potential::position_restraint) + 1;
+inline constexpr int potential_count = int(Potential::unsigned_improper) + 1;
 
 int atoms_per_interaction(Potential potential);
 int parameters_per_interaction(Potential potential);
@@ -69,14 +77,19 @@ enum class Term : std::uint8_t {
   cmap,
   position_restraint,
   custom,  ///< of a CustomBondedPlan
+  kremer_grest_bond,
+  class2_bond,
+  kratky_porod_angle,
+  class2_angle,
+  unsigned_improper,
 };
 
-inline constexpr int term_count = int(Term::custom) + 1;
+inline constexpr int term_count = int(Term::unsigned_improper) + 1;
 
 /// For a pair, the first of its two terms.
 Term term_of(Potential potential);
 
-/// GROMACS's name for the term, such as "Proper_Dih".
+/// Such as "Proper_Dih". A term that GROMACS has too has its name there.
 const char* name_of(Term term);
 
 /// Energies on a periodic grid of two consecutive dihedrals, both of which start at -pi.

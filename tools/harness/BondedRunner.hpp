@@ -30,6 +30,8 @@ class PlanWithLists : public DirectBondedPlan<Real, Exec> {
     topology.validate();
     const TypedLists typed = typed_lists(topology);
     Plan::rebuild(exec, typed.types);
+    rows_ = topology.atom_count();
+    is_bound_ = false;
     storage_.clear();
     lists_.clear();
     for (std::size_t index = 0; index < typed.lists.size(); ++index) {
@@ -46,7 +48,14 @@ class PlanWithLists : public DirectBondedPlan<Real, Exec> {
 
   void add_forces(const Exec& exec, const Field& positions, const Box& box, const Field& forces,
                   const DirectBondedOptions& options) {
-    Plan::add_forces(exec, lists_, positions, box, forces, options);
+    is_bound_ ? Plan::add_forces(exec, positions, box, forces, options)
+              : Plan::add_forces(exec, lists_, positions, box, forces, options);
+  }
+
+  /// Until the next rebuild.
+  void bind(const Exec& exec) {
+    Plan::bind(exec, lists_, rows_);
+    is_bound_ = true;
   }
 
  private:
@@ -54,6 +63,8 @@ class PlanWithLists : public DirectBondedPlan<Real, Exec> {
 
   std::vector<Table> storage_;
   std::vector<DirectList> lists_;
+  std::int64_t rows_ = 0;
+  bool is_bound_ = false;
 };
 
 /// A system on the device, with its plan. The system must outlast it.

@@ -20,4 +20,13 @@ KOKKOS_FORCEINLINE_FUNCTION void atomic_add(T& target, T value) {
   Kokkos::atomic_add(&target, value);
 }
 
+/// Kokkos::atomic_exchange, which on CUDA hides from the compiler that the word is in scratch.
+KOKKOS_FORCEINLINE_FUNCTION int exchange_in_scratch(int& word, int value) {
+#ifdef __CUDA_ARCH__
+  return atomicExch(&word, value);
+#else
+  return Kokkos::atomic_exchange(&word, value);
+#endif
+}
+
 }  // namespace Sundog::Impl

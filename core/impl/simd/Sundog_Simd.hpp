@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <type_traits>
 
 #ifdef __AVX512F__
@@ -79,6 +80,10 @@ SUNDOG_IMPL_INLINE double sum_of_lanes(Vector v) {
 /// Whether a comparison of two Simd holds in any lane.
 template <class Mask>
 SUNDOG_IMPL_INLINE bool any_lane(Mask holds) {
+#ifdef __AVX512F__
+  if constexpr (sizeof(Mask) == 64)
+    return _mm512_test_epi64_mask(__m512i(holds), __m512i(holds)) != 0;
+#endif
   if constexpr (sizeof(Mask) > 16) {
     using Half = typename VectorOf<std::int64_t, sizeof(Mask) / 16>::type;
     Half halves[2];
@@ -134,6 +139,24 @@ SUNDOG_IMPL_INLINE Simd<double> simd_exp(Simd<double> x) {
   }
   using Bits = VectorOf<std::uint64_t, simd_lanes<double>>::type;
   return Simd<double>(Bits(series) + (Bits(shifted) << 52));
+}
+
+/// Of positive normal numbers, to about two units in the last place. A NaN stays one.
+template <class Scalar>
+SUNDOG_IMPL_INLINE Simd<Scalar> simd_log(Simd<Scalar> x) {
+  using Bits = SimdMask<Scalar>;
+  constexpr int fraction_bits = std::numeric_limits<Scalar>::digits - 1;
+  constexpr int terms = sizeof(Scalar) == 4 ? 5 : 11;
+  // x = 2^exponent m, with m within a factor of sqrt(2) of 1
+  const Bits exponent = (Bits(x) - Bits(Simd<Scalar>{} + Scalar(M_SQRT1_2))) >> fraction_bits;
+  const auto m =
+      Simd<Scalar>(Bits(x) - exponent * (std::decay_t<decltype(exponent[0])>(1) << fraction_bits));
+  const Simd<Scalar> s = (m - 1) / (m + 1);
+  Simd<Scalar> series = 0 * x;
+  SUNDOG_IMPL_UNROLLED(step, terms) {
+    series = series * (s * s) + Scalar(2) / Scalar(2 * (terms - step) - 1);
+  }
+  return s * series + Scalar(M_LN2) * __builtin_convertvector(exponent, Simd<Scalar>);
 }
 
 }  // namespace Sundog::Impl

@@ -35,7 +35,16 @@ SUNDOG_IMPL_INLINE void transpose_groups(Vector* v) {
 
 template <class Vector, int... Lane>
 SUNDOG_IMPL_INLINE auto join_vectors(Vector a, Vector b, std::integer_sequence<int, Lane...>) {
-  return shuffle<Lane...>(a, b);
+  // GCC makes three shuffles of this, where an insertion from memory needs none.
+#ifdef __AVX512F__
+  using Wide = typename VectorOf<std::decay_t<decltype(a[0])>, sizeof...(Lane)>::type;
+  if constexpr (sizeof(Vector) == 16)
+    return Wide(_mm256_insertf128_pd(_mm256_castpd128_pd256(__m128d(a)), __m128d(b), 1));
+  else if constexpr (sizeof(Vector) == 32)
+    return Wide(_mm512_maskz_insertf64x4(0xff, _mm512_castpd256_pd512(__m256d(a)), __m256d(b), 1));
+  else
+#endif
+    return shuffle<Lane...>(a, b);
 }
 
 /// The groups at address(first), address(first + 4), ... side by side in one vector.
@@ -57,6 +66,69 @@ SUNDOG_IMPL_INLINE void gather_quads(const Address& address, Simd<Scalar>* out) 
     out[k] = load_groups<Scalar, simd_lanes<Scalar>>(address, k);
   }
   transpose_groups(out);
+}
+
+template <class Scalar, class Value, int... Lane>
+SUNDOG_IMPL_INLINE Simd<Scalar> vector_of(const Value& value, std::integer_sequence<int, Lane...>) {
+  return Simd<Scalar>{value(Lane)...};
+}
+
+/// With value(lane) in each lane.
+template <class Scalar, class Value>
+SUNDOG_IMPL_INLINE Simd<Scalar> vector_of(const Value& value) {
+  return vector_of<Scalar>(value, std::make_integer_sequence<int, simd_lanes<Scalar>>());
+}
+
+/// Takes from the vector `Part` of a run those lanes of `found` that lie in it.
+template <int Step, int Part, class Scalar, int... Lane>
+SUNDOG_IMPL_INLINE Simd<Scalar> take_every(const Scalar* run, Simd<Scalar> found,
+                                           std::integer_sequence<int, Lane...> lanes) {
+  if constexpr (Part == Step) {
+    return found;
+  } else {
+    constexpr int n = sizeof...(Lane);
+    const auto part = load_unaligned<Simd<Scalar>>(run + Part * n);
+    found = shuffle<(Lane * Step / n == Part        ? n + Lane * Step % n
+                     : Part == 1 && Lane * Step < n ? Lane * Step
+                                                    : Lane)...>(found, part);
+    return take_every<Step, Part + 1>(run, found, lanes);
+  }
+}
+
+/// run[lane * Step] in each lane. It reads `Step` whole vectors.
+template <int Step, class Scalar>
+SUNDOG_IMPL_INLINE Simd<Scalar> load_every(const Scalar* run) {
+  return take_every<Step, 1>(run, load_unaligned<Simd<Scalar>>(run),
+                             std::make_integer_sequence<int, simd_lanes<Scalar>>());
+}
+
+template <class Scalar>
+using TwoScalars = typename VectorOf<Scalar, 2>::type;
+
+/// The pairs at address(first), address(first + 2), ... side by side in one vector.
+template <class Scalar, int Lanes, class Address>
+SUNDOG_IMPL_INLINE auto load_pairs(const Address& address, int first) {
+  if constexpr (Lanes == 2) {
+    return load_unaligned<TwoScalars<Scalar>>(address(first));
+  } else {
+    return join_vectors(load_pairs<Scalar, Lanes / 2>(address, first),
+                        load_pairs<Scalar, Lanes / 2>(address, first + Lanes / 2),
+                        std::make_integer_sequence<int, Lanes>());
+  }
+}
+
+/// out[k][lane] = address(lane)[k], for k < 3. Nothing beyond those is read.
+template <class Scalar, class Address>
+SUNDOG_IMPL_INLINE void gather_triples(const Address& address, Simd<Scalar>* out) {
+  constexpr int n = simd_lanes<Scalar>;
+  constexpr auto lanes = std::make_integer_sequence<int, n>();
+  const auto later = [&](int lane) { return address(lane) + 1; };
+  const Simd<Scalar> even = load_pairs<Scalar, n>(address, 0);
+  const Simd<Scalar> odd = load_pairs<Scalar, n>(address, 1);
+  out[0] = shuffle_groups<0, 4, 2, 6>(even, odd, lanes);
+  out[1] = shuffle_groups<1, 5, 3, 7>(even, odd, lanes);
+  out[2] = shuffle_groups<1, 5, 3, 7>(load_pairs<Scalar, n>(later, 0),
+                                      load_pairs<Scalar, n>(later, 1), lanes);
 }
 
 /// address(lane)[k] += in[k][lane]. Lanes may share an address.

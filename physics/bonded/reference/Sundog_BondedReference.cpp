@@ -59,12 +59,14 @@ class Evaluator {
     const double r = length(bond(0, 1));
     switch (term_.potential) {
       case Potential::urey_bradley: return add({angle(0, 1, 2), distance(0, 2)});
+      case Potential::class2_angle:
       case Potential::linear_angle: return add({angle(0, 1, 2), distance(0, 1), distance(2, 1)});
       case Potential::bending_torsion: return add({dihedral(0), angle(0, 1, 2), angle(1, 2, 3)});
       case Potential::cmap: return add({dihedral(0), dihedral(1)});
       case Potential::pair_14: return r == 0 ? void() : add({distance(0, 1)});
       case Potential::fene_bond:
-        SUNDOG_IMPL_REQUIRE(!(r >= term_.parameters[0]), "the FENE bond of the atoms in rows ",
+      case Potential::kremer_grest_bond:
+        SUNDOG_IMPL_REQUIRE(!(r >= greatest_length()), "the FENE bond of the atoms in rows ",
                             atoms_[0], " and ", atoms_[1], " has reached its greatest length");
         [[fallthrough]];
       default:
@@ -75,6 +77,11 @@ class Evaluator {
   }
 
  private:
+  double greatest_length() const {
+    const bool is_plain = term_.potential == Potential::fene_bond;
+    return term_.parameters[0] * std::sqrt(is_plain ? 1 : 1 - Impl::least_kremer_grest_slack);
+  }
+
   V bond(int to, int from) const { return vec_of(box_.nearest_image(array_of(x_[to] - x_[from]))); }
 
   Coordinate distance(int i, int j) const {

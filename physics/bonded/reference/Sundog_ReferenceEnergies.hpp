@@ -74,6 +74,13 @@ struct ReferenceEnergies {
       case P::cmap: return interpolate(maps[int(p[0].real())], q[0], q[1]);
       case P::position_restraint:
         return harmonic(q[0], p[0]) + harmonic(q[1], p[1]) + harmonic(q[2], p[2]);
+      case P::kremer_grest_bond: return (*this)(P::fene_bond, q, p) + repulsion(q[0], p[2], p[3]);
+      case P::class2_bond: return d * d * polynomial(&p[1], 3, d);
+      case P::kratky_porod_angle: return p[0] * (1.0 + cos(q[0]));
+      case P::class2_angle:
+        return d * d * polynomial(&p[1], 3, d) + p[4] * (q[1] - p[5]) * (q[2] - p[6]) +
+               p[7] * (q[1] - p[9]) * d + p[8] * (q[2] - p[10]) * d;
+      case P::unsigned_improper: return harmonic(size_of(q[0]) - p[0], p[1]);
     }
     return 0;
   }
@@ -84,6 +91,17 @@ struct ReferenceEnergies {
 
   static Number polynomial(const Number* coefficients, int count, Number x) {
     return count == 0 ? 0 : coefficients[0] + x * polynomial(coefficients + 1, count - 1, x);
+  }
+
+  static Number repulsion(Number r, Number epsilon, Number sigma) {
+    if (r.real() == 0 || r.real() >= std::pow(2, 1.0 / 6) * std::abs(sigma)) return 0;
+    return 4.0 * epsilon * (power(sigma / r, 12) - power(sigma / r, 6)) + epsilon;
+  }
+
+  /// It has no slope at its two kinks.
+  static Number size_of(Number phi) {
+    const double size = std::abs(phi.real());
+    return size == 0 || size == pi ? size : std::copysign(1.0, phi.real()) * phi;
   }
 
   static Number sine2(Number angle) {

@@ -4,6 +4,7 @@
 
 #include <Sundog_DomainBondedPlan.hpp>
 #include <harness/BondedRunner.hpp>
+#include <impl/direct/Sundog_DirectEngine.hpp>
 #include <impl/fused/Sundog_TileEngine.hpp>
 #include <physics/bonded/RandomSystems.hpp>
 #include <support/Views.hpp>
@@ -29,16 +30,28 @@ struct PlanOnHost : Plan<Real, HostExec> {
   }
 };
 
-/// Asks for an output that only the GPU kernel has.
+template <class Real, class Space>
+void use_gpu_kernel(DirectBondedPlan<Real, Space>& plan) {
+  plan.template impl_engine<Impl::DirectEngine<Real, Space>>().gpu_kernel =
+      Impl::launch_built_in_lists<Space, Real>;
+}
+
 template <class Real>
 struct DirectTeamsOnHost : Tools::PlanWithLists<Real, HostExec> {
-  using Tools::PlanWithLists<Real, HostExec>::PlanWithLists;
+  template <class... Arguments>
+  explicit DirectTeamsOnHost(const Arguments&... arguments)
+      : Tools::PlanWithLists<Real, HostExec>(arguments...) {
+    use_gpu_kernel(*this);
+  }
+};
 
-  void add_forces(const HostExec& exec, const Field& x, const Box& box, const Field& f,
-                  DirectBondedOptions options) {
-    const Kokkos::View<Real*, Kokkos::HostSpace> energies("energies", x.impl_shape().extents[0]);
-    options.atom_energies = energies;
-    Tools::PlanWithLists<Real, HostExec>::add_forces(exec, x, box, f, options);
+/// On a GPU as it is, and on the host with the GPU's kernel.
+template <class Real>
+struct BoundLists : Tools::PlanWithLists<Real> {
+  template <class... Arguments>
+  explicit BoundLists(const Arguments&... arguments) : Tools::PlanWithLists<Real>(arguments...) {
+    use_gpu_kernel(*this);
+    this->bind(Exec());
   }
 };
 
@@ -65,6 +78,11 @@ struct Direct {
 struct DirectGpuKernel {
   template <class Real>
   using Runner = Tools::BondedRunner<Real, HostExec, DirectTeamsOnHost<Real>>;
+};
+
+struct Bound {
+  template <class Real>
+  using Runner = Tools::BondedRunner<Real, Exec, BoundLists<Real>>;
 };
 
 template <class Real>

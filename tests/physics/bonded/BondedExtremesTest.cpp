@@ -33,6 +33,21 @@ BondedSystem in_units(BondedSystem system, double length, double energy) {
       {P::fourier_dihedral, std::vector(4, of_energy)},
       {P::bending_torsion, {of_energy, none, none, none, none, none}},
       {P::cmap, {none}},
+      {P::kremer_grest_bond, {of_length, stiffness, of_energy, of_length}},
+      {P::class2_bond, {of_length, stiffness, {-3, 1}, {-4, 1}}},
+      {P::kratky_porod_angle, {of_energy}},
+      {P::class2_angle,
+       {none,
+        of_energy,
+        of_energy,
+        of_energy,
+        stiffness,
+        of_length,
+        of_length,
+        {-1, 1},
+        {-1, 1},
+        of_length,
+        of_length}},
       {P::position_restraint, std::vector(3, stiffness)}};
   const auto convert = [&](InteractionList& list) {
     const auto found = dimensions.find(list.potential);

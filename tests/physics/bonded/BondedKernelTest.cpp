@@ -35,7 +35,7 @@ class BondedKernel : public testing::Test {
   }
 };
 using Kernels = testing::Types<Fused, CpuKernelWithAllClusters, GpuKernel, GpuKernelWithAllClusters,
-                               Direct, DirectGpuKernel>;
+                               Direct, DirectGpuKernel, Bound>;
 TYPED_TEST_SUITE(BondedKernel, Kernels, );
 
 TYPED_TEST(BondedKernel, MatchesGromacs) {
@@ -209,6 +209,11 @@ TYPED_TEST(BondedKernel, DegenerateGeometryOfTheRarerPotentialsHasNoForceEither)
       {P::fourier_dihedral, {0, 1, 2, 3}, {1, 2, 4, 8}, 5},
       {P::restricted_dihedral, {0, 1, 2, 3}, {Impl::pi / 2, 6}, 3e12},
       {P::bending_torsion, {0, 1, 2, 3}, {1, 2, 3, 4, 5, 6}, 0},
+      {P::kremer_grest_bond, {0, 5}, {2, 1, 1, 1}, 0},
+      {P::class2_bond, {0, 5}, {2, 1, 1, 1}, 12},
+      {P::kratky_porod_angle, {0, 1, 2}, {3}, 0},
+      {P::class2_angle, {0, 1, 2}, {Impl::pi - 1, 1, 2, 3, 5, 1, 1, 0, 0, 2, 2}, 6},
+      {P::unsigned_improper, {0, 1, 2, 3}, {0.5, 8}, 1},
       {P::cmap, {0, 1, 2, 3, 4}, {0}, 7}};
   for (const auto& [potential, atoms, parameters, energy] : cases) {
     MoleculeType line{"line", 6, {{potential, atoms, parameters}}};

@@ -69,6 +69,26 @@ TEST_F(DirectBondedPlanTest, ListsMayChangeInEveryCallWithoutAnAllocation) {
   EXPECT_THAT(forces_along_y(), near({-2, -8, 10}));
 }
 
+TEST_F(DirectBondedPlanTest, BoundListsAreACopyThatOutlastsARebuild) {
+  EXPECT_THAT(error_of([&] { plan.add_forces(exec, x, box, f); }), HasSubstr("not bound"));
+  use_gpu_kernel(plan);
+  plan.bind(exec, {bonds({}), chain}, 3);
+  Kokkos::deep_copy(storages[0], -1);
+  plan.rebuild(exec, {{{Potential::harmonic_bond, {1, 8, 1, 12}}}});
+  const KokkosEvents events = events_during([&] { plan.add_forces(exec, x, box, f); });
+  EXPECT_THAT(events.allocations, testing::IsEmpty());
+  EXPECT_THAT(forces_along_y(), near({-4, -8, 12}));
+
+  plan.bind(exec, {bonds({0, 1, 1, 2, 0, 1})}, 2);
+  plan.add_forces(exec, x, box, f);
+  EXPECT_THAT(error_of([&] { plan.check(exec); }), HasSubstr("atom 2, which is outside [0, 2)"));
+  EXPECT_THAT(forces_along_y(), near({-8, -4, 12}));
+
+  plan.bind(exec, {}, 4);
+  EXPECT_THAT(error_of([&] { plan.add_forces(exec, x, box, f); }), HasSubstr("at least 4 x 3"));
+  EXPECT_THAT(error_of([&] { plan.bind(exec, {}, -1); }), HasSubstr("there are -1 rows"));
+}
+
 TEST_F(DirectBondedPlanTest, TakesAnyNumberOfListsAndEmptyOnes) {
   std::vector<DirectList> lists(30, chain);
   lists[7] = {Potential::cmap, Kokkos::View<int**>("none", 0, 5), Kokkos::View<int*>("none", 0)};
@@ -115,6 +135,17 @@ TEST_F(DirectBondedPlanTest, AnIndexOutOfRangeAddsNothingAndIsReportedOnce) {
   }
   plan.check(exec);
   EXPECT_THAT(to_host(force_storage), Each(0));
+}
+
+TEST_F(DirectBondedPlanTest, AKremerGrestBondThatIsTooLongPullsOnAndIsReported) {
+  plan.rebuild(exec, {{{Potential::kremer_grest_bond, {1.55, 3, 1, 1, 4, 3, 1, 1}}}});
+  plan.add_forces(exec, {{Potential::kremer_grest_bond, chain.atoms, chain.types}}, x, box, f,
+                  {{true}});
+  EXPECT_THAT(error_of([&] { plan.check(exec); }),
+              HasSubstr("FENE bond of the atoms in rows 0 and 1"));
+  EXPECT_THAT(forces_along_y(), near({-45, 37, 8}));
+  EXPECT_NEAR(plan.results(exec).total_energy(),
+              -1.5 * (1.55 * 1.55 * std::log(0.1) + 16 * std::log(0.75)), 1e-12);
 }
 
 TEST_F(DirectBondedPlanTest, MisuseThrowsBeforeTheForcesAreTouched) {

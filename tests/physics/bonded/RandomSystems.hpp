@@ -47,6 +47,9 @@ inline std::vector<double> random_parameters(Potential potential, Random& random
     case P::morse_bond: return {random.real(0.5, 2.5), p[1], random.real(0.1, 1)};
     case P::cubic_bond: return {random.real(0.5, 2.5), p[1], 0.01 * p[2]};
     case P::fene_bond: return {random.real(90, 120), p[1]};
+    case P::kremer_grest_bond:
+      return {random.real(90, 120), p[1], 0.01 * p[2], random.real(0.7, 1)};
+    case P::class2_bond: return {random.real(0.5, 2.5), p[1], 0.1 * p[2], 0.01 * p[3]};
     case P::restricted_angle:
     case P::restricted_dihedral: return {random.real(0.5, 2.5), 1e-6 * p[1]};
     case P::cmap: return {double(random.integer(0, 1))};
@@ -82,6 +85,7 @@ inline BondedSystem one_term(Potential potential) {
   if (potential == Potential::restricted_angle || potential == Potential::restricted_dihedral)
     molecule.lists[0].parameters[1] = 3;
   if (potential == Potential::fene_bond) molecule.lists[0].parameters[0] = 1.3;
+  if (potential == Potential::kremer_grest_bond) molecule.lists[0].parameters = {1.3, 5, 2, 0.9};
   if (Impl::is_periodic(potential))
     molecule.lists[0].parameters[2] = molecule.lists[0].parameters_b[2] = -3;
   BondedSystem system = system_of(

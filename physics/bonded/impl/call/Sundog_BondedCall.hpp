@@ -46,6 +46,7 @@ struct BondedFault {
 };
 
 /// Atomics on one address take 9 ns each on an H200, so teams spread theirs over several copies.
+/// A host uses only the first.
 inline constexpr int sum_copies = 8;
 using CallSums =
     ExactSum[sum_copies][sum_count];  // the virial's are still to be multiplied by -1/2
@@ -67,7 +68,8 @@ struct BondedCall {
   RealTable forces;
   Span<const Quad<Real>> rows, map_cells;
   DeviceResults* results;
-  int turn;  // of the sums
+  int turn;           // of the sums
+  int last_sum_copy;  // in use; one less than a power of two
   DeviceBoxUse device_box;
 };
 

@@ -53,7 +53,7 @@ SUNDOG_IMPL_INLINE void add_atomically(ExactSum& sum, double term) {
 
 template <class Real>
 SUNDOG_IMPL_INLINE void add_to_sum(const BondedCall<Real>& call, int team, int sum, double term) {
-  add_atomically(call.results->sums[call.turn][team % sum_copies][sum], term);
+  add_atomically(call.results->sums[call.turn][team & call.last_sum_copy][sum], term);
 }
 
 SUNDOG_IMPL_INLINE void report(DeviceResults& results, const BondedFault& fault) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <utility>
 #include <vector>
@@ -26,9 +27,26 @@ struct MixKernel {
   }
 };
 
+template <class Exec>
+constexpr int copies_in_use = runs_on_host<Exec> ? 1 : sum_copies;
+
+// On a host, Kokkos's copies would cost more than the forces of a small system.
 template <class Exec, class T>
-void clear(const Exec& exec, T* on_device) {
-  clear_bytes(exec, on_device, sizeof(T));
+void clear(const Exec& exec, T* on_device, int count = 1) {
+  if constexpr (launches_block<Exec>) {
+    std::memset(static_cast<void*>(on_device), 0, count * sizeof(T));
+  } else {
+    clear_bytes(exec, on_device, count * sizeof(T));
+  }
+}
+
+template <class Exec, class T>
+void fetch(const Exec& exec, const T* on_device, T* on_host, int count = 1) {
+  if constexpr (launches_block<Exec>) {
+    std::memcpy(on_host, on_device, count * sizeof(T));
+  } else {
+    copy_bytes<Kokkos::HostSpace, Exec>(exec, on_host, on_device, count * sizeof(T));
+  }
 }
 
 template <class Real, class Exec>
@@ -126,6 +144,7 @@ BondedCall<Real> BondedState<Real, Exec>::prepare(ArgumentChecks<Exec>& checks,
   call.rows = quads_of(rows_);
   call.map_cells = quads_of(map_cells_);
   call.results = results_.data();
+  call.last_sum_copy = copies_in_use<Exec> - 1;
   return call;
 }
 
@@ -147,7 +166,7 @@ void BondedState<Real, Exec>::begin(const Exec& exec, const BondedOptions& optio
   if (!has_sums_) return;
   call.turn = turn_ = was_captured_ ? turn_ : 1 - turn_;
   if (!std::exchange(next_sums_are_clear_, clears_next_sums) || was_captured_)
-    clear(exec, &call.results->sums[turn_]);
+    clear(exec, call.results->sums[turn_], copies_in_use<Exec>);
 }
 
 template <class Real, class Exec>
@@ -156,7 +175,7 @@ void BondedState<Real, Exec>::check(const Exec& exec) {
   SUNDOG_IMPL_REQUIRE(!is_capturing(exec),
                       "it waits for the device, so it cannot be captured in a graph");
   BondedFault fault = {};
-  start_to_fetch(exec, results_.data()->fault, fault);
+  fetch(exec, &results_.data()->fault, &fault);
   fence(exec, "Sundog::bonded (the host reads the results)");
   if (fault.kind == BondedFault::none) return;
   *fault_flag_.data() = 0;
@@ -169,15 +188,15 @@ BondedResults BondedState<Real, Exec>::results(const Exec& exec) {
   require_finished();
   CallSums copies;
   ExactSum shift_forces[shift_count][3];
-  if (has_sums_) start_to_fetch(exec, results_.data()->sums[turn_], copies);
-  if (has_shift_forces_) start_to_fetch(exec, results_.data()->shift_forces, shift_forces);
+  if (has_sums_) fetch(exec, results_.data()->sums[turn_], copies, copies_in_use<Exec>);
+  if (has_shift_forces_) fetch(exec, &results_.data()->shift_forces, &shift_forces);
   check(exec);
   SUNDOG_IMPL_REQUIRE(has_sums_ || has_shift_forces_,
                       "no call has asked for energies_and_virial or shift_forces");
   BondedResults results;
   if (has_sums_) {
     ExactSum* sums = copies[0];
-    for (int i = sum_count; i < sum_copies * sum_count; ++i)
+    for (int i = sum_count; i < copies_in_use<Exec> * sum_count; ++i)
       sums[i % sum_count] += copies[i / sum_count][i % sum_count];
     constexpr int entries[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
     for (int i = 0; i < 9; ++i)

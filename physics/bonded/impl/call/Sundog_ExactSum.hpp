@@ -46,8 +46,10 @@ struct ExactSum {
 
   double value() const {
     double sum = 0;
-    for (int limb = limb_count - 1; limb >= 0; --limb)
-      sum += std::ldexp(double(limbs[limb]), lowest_exponent + limb * limb_bits);
+    for (int limb = limb_count - 1; limb >= 0; --limb) {
+      if (limbs[limb] != 0)
+        sum += std::ldexp(double(limbs[limb]), lowest_exponent + limb * limb_bits);
+    }
     return bad_terms == 0 ? sum : NAN;
   }
 };

@@ -1,6 +1,5 @@
 #include <impl/direct/Sundog_DirectEngine.hpp>
-#include <impl/kernels/Sundog_InteractionForces.hpp>
-#include <impl/kernels/Sundog_ListKernel_gpu.hpp>
+#include <impl/kokkos/Sundog_QueueMarks.hpp>
 #include <impl/model/Sundog_ParameterRows.hpp>
 #include <impl/simd/Sundog_CpuFeatures.hpp>
 
@@ -9,16 +8,6 @@
 
 namespace Sundog::Impl {
 namespace {
-
-struct BuiltInPotentials {
-  static constexpr int most_atoms = max_interaction_atoms;
-  static constexpr int most_lists = 12;
-
-  template <class Accessor>
-  SUNDOG_IMPL_INLINE void operator()(Accessor& accessor, const InteractionKind& kind) const {
-    InteractionForces<Accessor>(accessor, kind).evaluate();
-  }
-};
 
 TypeRows append_types(const TypeTable& table, ParameterRows& rows) {
   const std::size_t length = parameters_per_interaction(table.potential);
@@ -34,9 +23,14 @@ TypeRows append_types(const TypeTable& table, ParameterRows& rows) {
 }  // namespace
 
 template <class Real, class Exec>
+DirectEngine<Real, Exec>::DirectEngine() {
+  if constexpr (!runs_on_host<Exec>) gpu_kernel = launch_built_in_lists<Exec, Real>;
+}
+
+template <class Real, class Exec>
 void DirectEngine<Real, Exec>::rebuild(const Exec& exec, const InteractionTypes& types) {
   types.validate();
-  if (runs_on_host<Exec> && !types.tables.empty()) require_cpu_features();
+  if (runs_on_host<Exec>) require_cpu_features();
   InteractionTypes converted = types;
   const LengthUnit unit = convert_lengths(converted);
   ParameterRows rows(types.coulomb_constant, types.correction_maps);
@@ -64,19 +58,47 @@ KernelList DirectEngine<Real, Exec>::checked_list(int index, const InteractionKi
   list.count = int(count);
   list.index = index;
   list.kind = kind;
+  const int most_rounds = std::max(1, list_slots_per_lane<Real> / kind.atoms);
+  constexpr int lanes_at_once = 512 * direct_team_width;  // on a large GPU
+  list.team_share = std::min(most_rounds, list.count / lanes_at_once + 1) * direct_team_width;
   return list;
+}
+
+template <class Real, class Exec>
+const std::vector<KernelList>& DirectEngine<Real, Exec>::checked_lists(const DirectList* lists,
+                                                                       std::size_t count) {
+  checked_.clear();
+  for (std::size_t index = 0; index < count; ++index) {
+    const auto& [potential, atoms, types] = lists[index];
+    const KernelList list =
+        checked_list(int(index), InteractionKind::of(potential, false), atoms, types);
+    if (list.count > 0) checked_.push_back(list);
+  }
+  return checked_;
+}
+
+template <class Real, class Exec>
+void DirectEngine<Real, Exec>::bind(const Exec& exec, const std::vector<KernelList>& lists,
+                                    std::int64_t rows) {
+  SUNDOG_IMPL_REQUIRE(rows >= 0 && rows <= BondedTopology::max_atoms, "there are ", rows,
+                      " rows; the limit is ", BondedTopology::max_atoms);
+  SUNDOG_IMPL_REQUIRE(!is_capturing(exec),
+                      "it waits for the device, so it cannot be captured in a graph");
+  bound_.assign(exec, lists, int(rows), gpu_kernel != nullptr);
 }
 
 template <class Real, class Exec>
 DirectArguments<Real> DirectEngine<Real, Exec>::begin_call(const Exec& exec, const Field& positions,
                                                            const Box& box, const Field& forces,
                                                            const DirectBondedOptions& options,
-                                                           bool has_restraints) {
-  const std::int64_t rows =
-      std::min<std::int64_t>(positions.impl_shape().extents[0], std::numeric_limits<int>::max());
+                                                           bool has_restraints, bool is_bound) {
+  const std::int64_t rows = is_bound ? bound_.rows()
+                                     : std::min<std::int64_t>(positions.impl_shape().extents[0],
+                                                              std::numeric_limits<int>::max());
   const std::int64_t owned = options.owned_atoms.value_or(rows);
   SUNDOG_IMPL_REQUIRE(owned >= 0 && owned <= rows, "owned_atoms is ", owned, ", but ",
-                      named(positions, "positions"), " has ", rows, " rows");
+                      is_bound ? "the binding" : named(positions, "positions"), " has ", rows,
+                      " rows");
   SUNDOG_IMPL_REQUIRE(!options.shift_forces || !options.owned_atoms,
                       "shift forces need the forces on all atoms, not on owned_atoms alone");
   ArgumentChecks<Exec> checks;
@@ -88,54 +110,42 @@ DirectArguments<Real> DirectEngine<Real, Exec>::begin_call(const Exec& exec, con
   if (options.atom_virials)
     arguments.atom_virials =
         checks.output("atom_virials", options.atom_virials, owned, virial_sums);
+  if (is_bound) arguments.bound = bound_.teams();
   this->begin(exec, options, arguments.call);
   return arguments;
 }
 
 template <class Real, class Exec>
-void DirectEngine<Real, Exec>::add_forces(const Exec& exec, const DirectList* lists,
-                                          std::size_t count, const Field& positions, const Box& box,
-                                          const Field& forces, const DirectBondedOptions& options) {
-  lists_.clear();
+void DirectEngine<Real, Exec>::add_forces(const Exec& exec, const std::vector<KernelList>& lists,
+                                          const Field& positions, const Box& box,
+                                          const Field& forces, const DirectBondedOptions& options,
+                                          bool is_bound) {
+  with_types_ = lists;
   bool has_restraints = false;
-  for (std::size_t index = 0; index < count; ++index) {
-    const auto& [potential, atoms, types] = lists[index];
-    KernelList list = checked_list(int(index), InteractionKind::of(potential, false), atoms, types);
-    if (list.count == 0) continue;
-    const TypeRows& rows = types_[int(potential)];
-    SUNDOG_IMPL_REQUIRE(rows.count > 0, "list ", index, " is of ", name_of(list.kind.term),
+  for (KernelList& list : with_types_) {
+    const TypeRows& rows = types_[int(list.kind.potential)];
+    SUNDOG_IMPL_REQUIRE(rows.count > 0, "list ", list.index, " is of ", name_of(list.kind.term),
                         ", of which the plan has no types");
     list.type_count = rows.count;
     list.first_row = rows.first_row;
     list.row_quads = rows.row_quads;
     list.kind.perturbed = rows.perturbed;
-    lists_.push_back(list);
     has_restraints |= list.kind.atoms == 1;
   }
-  launch(exec, begin_call(exec, positions, box, forces, options, has_restraints));
+  const DirectArguments<Real> arguments =
+      begin_call(exec, positions, box, forces, options, has_restraints, is_bound);
+  if (!gpu_kernel)
+    return run_on_host(exec, arguments, with_types_.data(), with_types_.size(),
+                       {evaluate_built_in<Real>});
+  gpu_kernel(exec, arguments, with_types_);
+  bound_.add_subtotals(exec, arguments);
 }
 
 template <class Real, class Exec>
-void DirectEngine<Real, Exec>::launch(const Exec& exec,
-                                      const DirectArguments<Real>& arguments) const {
-  if constexpr (runs_on_host<Exec>) {
-    if (arguments.suits_vector_lanes()) {
-      const bool alone = exec.concurrency() == 1;
-      for (const KernelList& list : lists_) {
-        const Kokkos::RangePolicy<Exec> chunks(exec, 0,
-                                               divide_up(list.count, host_chunk_interactions));
-        Kokkos::parallel_for("Sundog::DirectBondedPlan::lists", chunks, [=](int chunk) {
-          evaluate_chunk_on_host(arguments, list, chunk, alone);
-        });
-      }
-      return;
-    }
-  }
-  for (auto list = lists_.begin(); list != lists_.end();) {
-    ListGroup<BuiltInPotentials::most_lists> group = {};
-    while (list != lists_.end() && !group.is_full()) group.add(*list++);
-    launch_lists_on_gpu<!runs_on_host<Exec>>(exec, arguments, group, BuiltInPotentials());
-  }
+void DirectEngine<Real, Exec>::run_on_host(const Exec& exec, const DirectArguments<Real>& arguments,
+                                           const KernelList* lists, std::size_t count,
+                                           const ChunkFormula<Real>& formula) {
+  if constexpr (runs_on_host<Exec>) threads_.run(exec, arguments, lists, count, formula);
 }
 
 SUNDOG_IMPL_INSTANTIATE_WITH_REALS(DirectEngine)

@@ -60,6 +60,16 @@ struct Geometry {
     return x;
   }
 
+  SUNDOG_IMPL_INLINE static T log(T x) {
+    if constexpr (std::is_same_v<T, Real>) {
+      return Math::log(x);
+    } else {
+#ifdef SUNDOG_IMPL_WITHOUT_KOKKOS
+      return simd_log<Real>(x);
+#endif
+    }
+  }
+
   /// 1/sqrt(square), or 0 if that is at most `least`. This silences empty slots and degenerate
   /// geometry alike.
   template <class Least>

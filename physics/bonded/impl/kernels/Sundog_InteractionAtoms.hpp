@@ -3,9 +3,10 @@
 // Fetches the atoms of one interaction, makes it whole across the boundary, and stores its forces.
 //
 // An Accessor connects it to a kernel. It has the types Real and Value (Real, or a vector of it),
-// the constant with_sums, the BondedCall `call`, and:
+// the constants with_sums and loads_whole, the BondedCall `call`, and:
 //
-//     load<N>(x)                 the positions of the N atoms; false to skip the interaction
+//     load<N>(x)                 the positions of the N atoms, which are r if it loads_whole; false
+//                                to skip the interaction
 //     store<N>(x, r, f, sums)    the results; r is as for a custom potential
 //     load_quad(q, values)       a part of the row
 //     load_map_quad(cell, q, values), restraint_position(), charge_product()
@@ -24,6 +25,13 @@ struct InteractionSums {
   SUNDOG_IMPL_INLINE void add(T more_energy, T more_dvdl) {
     energy += more_energy;
     dvdl += more_dvdl;
+  }
+
+  SUNDOG_IMPL_INLINE T in_list_order(int s) const {
+    return s < virial_sums     ? virial[s % virial_sums]
+           : s == dvdl_sum     ? dvdl
+           : s == dvdl_sum + 1 ? energy
+                               : second_energy;
   }
 };
 
@@ -63,7 +71,13 @@ SUNDOG_IMPL_INLINE void evaluate_on_atoms(Accessor& accessor, const Body& body) 
   Vec<T> x[N];
   if (!accessor.load(x)) return;
   Vec<T> r[N];
-  make_whole(accessor, x, r);
+  if constexpr (Accessor::loads_whole) {
+    SUNDOG_IMPL_UNROLLED(a, N) {
+      r[a] = x[a];
+    }
+  } else {
+    make_whole(accessor, x, r);
+  }
   Vec<T> f[N] = {};
   InteractionSums<T> sums;
   body(r, f, sums);

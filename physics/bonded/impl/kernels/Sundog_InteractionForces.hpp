@@ -41,7 +41,10 @@ SUNDOG_IMPL_INLINE bool has_formula_of(Potential potential,
       ...);
 }
 
-template <class Accessor>
+inline constexpr int any_formula = -1;
+
+/// `Only` may name the one potential whose formula is to be compiled.
+template <class Accessor, int Only = any_formula>
 class InteractionForces {
   using T = typename Accessor::Value;
   using In = Operands<Accessor>;
@@ -55,6 +58,12 @@ class InteractionForces {
   SUNDOG_IMPL_INLINE void evaluate() {
     if constexpr (Atoms > max_interaction_atoms) {
       evaluate_restraint();
+    } else if constexpr (Only != any_formula) {
+      if constexpr (Definition<Potential(Only)>::atoms == Atoms) {
+        evaluate_on<Atoms, false>();
+      } else {
+        evaluate<Atoms + 1>();
+      }
     } else if (kind_.atoms == Atoms) {
       evaluate_on<Atoms, false>();
     } else {
@@ -74,9 +83,10 @@ class InteractionForces {
       return false;
     } else {
       using D = Definition<Potential(P)>;
-      if constexpr (D::atoms == Atoms && D::coordinate == Of && !D::is_alias) {
-        if (has_formula_of<Potential(P)>(kind_.potential,
-                                         std::make_integer_sequence<int, potential_count>())) {
+      if constexpr (D::atoms == Atoms && D::coordinate == Of && !D::is_alias &&
+                    (Only == any_formula || Only == P)) {
+        if (Only == P || has_formula_of<Potential(P)>(
+                             kind_.potential, std::make_integer_sequence<int, potential_count>())) {
           energy = D::evaluate(in, coordinate...);
           return true;
         }
@@ -89,7 +99,9 @@ class InteractionForces {
   SUNDOG_IMPL_INLINE void evaluate_on() {
     evaluate_on_atoms<N>(accessor_, [&](const Vec<T>* r, Vec<T>* f, Sums& sums) {
       In in{accessor_, r, f, sums, kind_.perturbed};
-      if (N == 3 && kind_.has_bonds) add_bonds(in);
+      if constexpr (N == 3 && Only == any_formula) {
+        if (kind_.has_bonds) add_bonds(in);
+      }
       in.load_quad(0);
       Energy<T> energy = {};
       if (IsOfPhase || !try_formulas<N, Coordinate::positions>(in, energy)) {

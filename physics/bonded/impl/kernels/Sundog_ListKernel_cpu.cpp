@@ -1,110 +1,342 @@
 #include <impl/base/Sundog_Dispatch.hpp>
-#include <impl/call/Sundog_BondedOutput.hpp>
-#include <impl/kernels/Sundog_DirectArguments.hpp>
-#include <impl/kernels/Sundog_SingleKernel_cpu.hpp>
+#include <impl/kernels/Sundog_ChunkLanes_cpu.hpp>
+#include <impl/kernels/Sundog_ScalarAccessor.hpp>
+#include <impl/simd/Sundog_SimdQuads.hpp>
 
 #include <algorithm>
-#include <numeric>
-#include <utility>
+#include <type_traits>
 
 namespace Sundog::Impl {
 namespace {
 
-/// Of some indices. A negative one counts as huge.
-struct IndexRange {
-  unsigned lowest = ~0U, highest = 0;
+void add_plainly(const RealTable& table, int row, int column, double value) {
+  if (table.floats) {
+    table.floats(row, column) += float(value);
+  } else {
+    table.doubles(row, column) += value;
+  }
+}
 
-  IndexRange(const int* values, int count) {
+/// All that is done to a chunk but its formula.
+template <class Real>
+class CpuListKernel {
+  using T = Simd<Real>;
+  using Chunk = ListChunk<Real>;
+  static constexpr int lanes = simd_lanes<Real>;
+
+ public:
+  CpuListKernel(const DirectArguments<Real>& arguments, const KernelList& list, Chunk& chunk)
+      : in_(arguments),
+        call_(arguments.call),
+        list_(list),
+        atoms_(list.kind.atoms),
+        chunk_(chunk) {}
+
+  /// Interactions with an index out of range are reported, and left out. Returns where the next
+  /// chunk starts.
+  int read_and_open(int first, int end, const PrivateRows<Real>* private_rows) {
+    const int count = chunk_.count = std::min(+Chunk::capacity, end - first);
+    first_ = first;
+    Indices highest_rows = {};
+    Indices highest_types = {};
+    for (int a = 0; a < atoms_; ++a) copy_column(list_.atoms, a, chunk_.rows[a], highest_rows);
+    copy_column(list_.types, 0, chunk_.types, highest_types);
+    has_ghosts_ = any_lane(highest_rows >= unsigned(in_.owned_atoms));
+    if (any_lane((highest_rows >= unsigned(in_.atom_count)) |
+                 (highest_types >= unsigned(list_.type_count))))
+      keep_valid(first, count);
+    for (int i = chunk_.count; i % lanes != 0; ++i) copy_interaction(i - 1, i);
+    if (private_rows != nullptr) open(*private_rows);
+    return first + count;
+  }
+
+  void gather() {
+    if (atoms_ == 1) return gather_atom(0, false);
+    gather_atom(1, false);
+    const bool is_whole = sizeof(Real) == 8 && !call_.box.is_periodic;
+    for (int a = 0; a < atoms_; ++a) {
+      if (a != 1) gather_atom(a, is_whole);
+    }
+    if (is_whole) return;
+    with_constant<Chunk::most_atoms - 2>(atoms_ - 2, [&](auto more) { join_atoms<2 + more>(); });
+  }
+
+  void add_forces() const {
+    const auto& own = forces_of_own_type();
+    if (is_dense(own) && !has_ghosts_ && atoms_ >= 2 && atoms_ <= 4)
+      return with_constant<2>(atoms_ - 2, [&](auto more) { add_to_triples<2 + more>(own.data()); });
+    call_.forces.floats ? add_forces_to(call_.forces.floats) : add_forces_to(call_.forces.doubles);
+  }
+
+  void add_other_outputs() {
+    if (in_.with_shift_forces && atoms_ > 1) add_shift_forces();
+    if (in_.atom_energies || in_.atom_virials) share_among_atoms();
+    if (!in_.with_sums) return;
+    if (has_ghosts_) keep_owned_shares();
+    for (int s = 0; s < list_sums && chunk_.count < Chunk::capacity; ++s)
+      std::fill(chunk_.sums[s] + chunk_.count, std::end(chunk_.sums[s]), Real(0));
+    for (int s = 0; s < list_sums; ++s) {
+      T sum = load_unaligned<T>(chunk_.sums[s]);
+      SUNDOG_IMPL_UNROLLED(v, Chunk::capacity / lanes - 1) {
+        sum += load_unaligned<T>(chunk_.sums[s] + (1 + v) * lanes);
+      }
+      totals_[s] += __builtin_convertvector(sum, Doubles);
+    }
+  }
+
+  void finish(const double (&more)[list_sums]) const {
+    for (int s = 0; in_.with_sums && s < list_sums; ++s)
+      add_to_sum(call_, 0, sum_of(s, list_.kind), sum_of_lanes(totals_[s]) + more[s]);
+  }
+
+ private:
+  using Indices = Simd<unsigned>;
+  using Doubles = typename VectorOf<double, lanes>::type;
+
+  /// It raises each lane of `highest` to some of the values, of which a negative one counts as
+  /// huge.
+  SUNDOG_IMPL_FLATTEN void copy_column(const Strided<const int, 2>& from, int column, int* to,
+                                       Indices& highest) const {
+    const auto copy_with = [&](int count, const auto& load) {
+      Indices so_far = highest;
+      for (int i = 0; i < count; i += simd_lanes<int>) {
+        const auto values = Indices(load(i));
+        store_unaligned(to + i, values);
+        so_far = values > so_far ? values : so_far;
+      }
+      highest = so_far;
+    };
+    constexpr int widest = 5;
+    const int* values = &from(first_, column);
+    const std::int64_t stride = from.stride(0);
+    const int count = chunk_.count;
+    // Whole vectors reach into the row after the chunk.
+    if (stride >= 1 && stride <= widest && list_.count - first_ > Chunk::capacity) {
+      return with_constant<widest - 1>(int(stride) - 1, [&](auto gap) {
+        copy_with(count, [&](int i) { return load_every<1 + gap>(values + i * (1 + gap)); });
+      });
+    }
+    for (int i = 0; i < round_up(count, simd_lanes<int>); ++i)
+      to[i] = i < count ? values[i * stride] : 0;
+    copy_with(count, [&](int i) { return load_unaligned<Indices>(to + i); });
+  }
+
+  void open(const PrivateRows<Real> rows) const {
+    for (int a = 0; a < atoms_; ++a) {
+      for (int i = 0, count = chunk_.count; i < count; ++i) {
+        if (chunk_.rows[a][i] < in_.owned_atoms) rows.open(chunk_.rows[a][i]);
+      }
+    }
+  }
+
+  void copy_interaction(int from, int to) {
+    for (int a = 0; a < atoms_; ++a) chunk_.rows[a][to] = chunk_.rows[a][from];
+    chunk_.types[to] = chunk_.types[from];
+  }
+
+  void keep_valid(int first, int count) {
+    chunk_.count = 0;
     for (int i = 0; i < count; ++i) {
-      lowest = smaller(lowest, unsigned(values[i]));
-      highest = larger(highest, unsigned(values[i]));
+      BondedFault fault = {};
+      list_.check_type(first + i, chunk_.types[i], fault);
+      for (int a = 0; a < atoms_; ++a)
+        list_.check_atom(first + i, chunk_.rows[a][i], in_.atom_count, fault);
+      fault.kind == BondedFault::none ? copy_interaction(i, chunk_.count++)
+                                      : report(*call_.results, fault);
     }
   }
 
-  bool is_below(int bound) const { return highest < unsigned(bound); }
-};
+  template <class Scalar>
+  static bool is_dense(const Strided<Scalar, 2>& table) {
+    return table.stride(0) == 3 && table.stride(1) == 1;
+  }
 
-/// A chunk of a list as single records. If its atoms lie close together they are copied once, which
-/// also saves most of the atomics. Otherwise each interaction has its own copies.
-struct Chunk {
-  static constexpr int most_atoms = host_chunk_interactions * max_interaction_atoms;
-  static_assert(most_atoms <= LocalAtoms<float>::capacity);
+  void gather_atom(int a, bool from_second) {
+    const Strided<const Real, 2> x = call_.positions;
+    if (is_dense(x))
+      return gather_triples_of(a, from_second, x.data(), std::integral_constant<int, 3>());
+    if (x.stride(1) == 1) return gather_triples_of(a, from_second, x.data(), x.stride(0));
+    gather_with(a, from_second, [&](const int* rows, T* values) {
+      for (int axis = 0; axis < 3; ++axis)
+        values[axis] = vector_of<Real>([&](int lane) { return x(rows[lane], axis); });
+    });
+  }
 
-  SingleRecord records[host_chunk_interactions];
-  int rows[most_atoms];
-  int types[host_chunk_interactions];
-  int count = 0, atom_count = 0;
+  /// It also asks for the rows' forces, which then arrive while the formula runs.
+  template <class Stride>
+  void gather_triples_of(int a, bool from_second, const Real* x, Stride stride) {
+    const auto& forces = forces_of_own_type();
+    const Real* f = forces.stride(0) == stride && !has_ghosts_ ? forces.data() : x;
+    gather_with(a, from_second, [=](const int* rows, T* values) {
+      std::int64_t offsets[lanes];
+      SUNDOG_IMPL_UNROLLED(lane, lanes) {
+        offsets[lane] = std::int64_t(rows[lane]) * stride;
+        __builtin_prefetch(f + offsets[lane], 1);
+      }
+      gather_triples<Real>([&](int lane) { return x + offsets[lane]; }, values);
+    });
+  }
+
+  const Strided<Real, 2>& forces_of_own_type() const {
+    if constexpr (sizeof(Real) == 4) {
+      return call_.forces.floats;
+    } else {
+      return call_.forces.doubles;
+    }
+  }
+
+  template <class Load>
+  SUNDOG_IMPL_FLATTEN __attribute__((noinline)) void gather_with(int a, bool from_second,
+                                                                 const Load load) {
+    Chunk& chunk = chunk_;
+    const Real scale = call_.scale;
+    for (int first = 0, count = chunk.count; first < count; first += lanes) {
+      const ChunkLanes<Real> these{call_, chunk, first};
+      T values[3];
+      load(chunk.rows[a] + first, values);
+      const Vec<T> position = scale * Vec<T>{values[0], values[1], values[2]};
+      these.set(chunk.r[a], from_second ? position - these.get(chunk.r[1]) : position);
+    }
+  }
 
   template <int N>
-  void read(const KernelList& list, int first, int bound, DeviceResults& results) {
-    count = std::min(host_chunk_interactions, list.count - first);
-    copy_columns<N>(list.atoms, first, rows);
-    copy_columns<1>(list.types, first, types);
-    IndexRange range(rows, N * count);
-    if (!range.is_below(bound) || !IndexRange(types, count).is_below(list.type_count)) {
-      keep_valid<N>(list, first, bound, results);
-      range = IndexRange(rows, N * count);
-    }
-
-    const bool is_close = count > 0 && range.highest - range.lowest < unsigned(N * count);
-    const SingleRecord blank = {{}, {}, list.first_row, list.kind};
-    const int row_quads = list.row_quads;
-    for (int r = 0, end = count; r < end; ++r) {
-      records[r] = blank;
-      records[r].row = blank.row + types[r] * row_quads;
+  SUNDOG_IMPL_FLATTEN void join_atoms() {
+    for (int first = 0, count = chunk_.count; first < count; first += lanes) {
+      const ChunkLanes<Real> these{call_, chunk_, first};
+      Vec<T> x[N];
+      Vec<T> r[N];
       SUNDOG_IMPL_UNROLLED(a, N) {
-        records[r].atoms[a] = std::uint16_t(is_close ? rows[N * r + a] - range.lowest : N * r + a);
+        x[a] = these.get(chunk_.r[a]);
+      }
+      make_whole(these, x, r);
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        if (a != 1) these.set(chunk_.r[a], r[a]);
       }
     }
-    atom_count = is_close ? int(range.highest - range.lowest) + 1 : N * count;
-    if (is_close) std::iota(rows, rows + atom_count, int(range.lowest));
   }
 
-  template <int N>
-  void copy_columns(const Strided<const int, 2> from, int first, int* to) const {
-    for (int r = 0, end = count; r < end; ++r) {
-      SUNDOG_IMPL_UNROLLED(a, N) {
-        to[N * r + a] = from(first + r, a);
+  template <class Target>
+  void add_forces_to(const Strided<Target, 2> to) const {
+    const int owned = in_.owned_atoms;
+    for (int i = 0, count = chunk_.count; i < count; ++i) {
+      for (int a = 0; a < atoms_; ++a) {
+        const int row = chunk_.rows[a][i];
+        if (row >= owned) continue;
+        SUNDOG_IMPL_UNROLLED(axis, 3) {
+          to(row, axis) += Target(chunk_.f[a][axis][i]);
+        }
       }
     }
   }
 
+  /// Stores bound this loop, so x and y share one, and it has loads to spare for prefetching the
+  /// next chunk's positions and a later part of the list.
   template <int N>
-  void keep_valid(const KernelList& list, int first, int bound, DeviceResults& results) {
-    const int end = first + std::exchange(count, 0);
-    for (int interaction = first; interaction < end; ++interaction) {
-      const BondedFault fault = list.read<N>(interaction, bound, &rows[N * count], types[count]);
-      fault.kind == BondedFault::none ? void(++count) : report(results, fault);
+  __attribute__((noinline)) void add_to_triples(Real* to) const {
+    using Two = TwoScalars<Real>;
+    const Chunk& chunk = chunk_;
+    const bool has_next = list_.count - first_ >= 2 * Chunk::capacity;
+    const int* next = &list_.atoms(first_ + (has_next ? Chunk::capacity : 0), 0);
+    const std::int64_t step = list_.atoms.stride(0);
+    const std::int64_t column = list_.atoms.stride(1);
+    const Real* x = call_.positions.data();
+    for (int i = 0, count = chunk.count; i < count; ++i, next += step) {
+      __builtin_prefetch(next + 2 * Chunk::capacity * step);
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        __builtin_prefetch(x + 3 * std::int64_t(next[a * column]));
+        Real* force = to + 3 * std::int64_t(chunk.rows[a][i]);
+        const Two more = {chunk.f[a][0][i], chunk.f[a][1][i]};
+        store_unaligned(force, load_unaligned<Two>(force) + more);
+        force[2] += chunk.f[a][2][i];
+      }
     }
   }
+
+  void add_shift_forces() const {
+    const auto vector_at = [](const auto& columns, int i) {
+      return Vec<Real>{columns[0][i], columns[1][i], columns[2][i]};
+    };
+    const auto& x = call_.positions;
+    for (int a = 0; a < atoms_; ++a) {
+      for (int i = 0; a != 1 && i < chunk_.count; ++i) {
+        const int row = chunk_.rows[a][i];
+        const Vec<Real> given =
+            call_.scale * Vec<Real>{x(row, 0), x(row, 1), x(row, 2)} - vector_at(chunk_.r[1], i);
+        add_shift_force(call_, vector_at(chunk_.r[a], i) - given,
+                        (1 / call_.scale) * vector_at(chunk_.f[a], i), row, chunk_.rows[1][i]);
+      }
+    }
+  }
+
+  void share_among_atoms() const {
+    const double share = 1.0 / atoms_;
+    for (int i = 0; i < chunk_.count; ++i) {
+      const Real energy = chunk_.sums[dvdl_sum + 1][i] + chunk_.sums[dvdl_sum + 2][i];
+      for (int a = 0; a < atoms_; ++a) {
+        const int row = chunk_.rows[a][i];
+        if (row >= in_.owned_atoms) continue;
+        if (in_.atom_energies) add_plainly(in_.atom_energies, row, 0, share * energy);
+        for (int s = 0; in_.atom_virials && s < virial_sums; ++s)
+          add_plainly(in_.atom_virials, row, s, -0.5 * share * chunk_.sums[s][i]);
+      }
+    }
+  }
+
+  void keep_owned_shares() {
+    const int count = chunk_.count;
+    Real owned[Chunk::capacity] = {};
+    for (int a = 0; a < atoms_; ++a) {
+      for (int i = 0; i < count; ++i) owned[i] += chunk_.rows[a][i] < in_.owned_atoms ? 1 : 0;
+    }
+    const Real share = Real(1) / Real(atoms_);
+    for (auto& sums : chunk_.sums) {
+      for (int i = 0; i < count; ++i) sums[i] = owned[i] > 0 ? owned[i] * share * sums[i] : 0;
+    }
+  }
+
+  const DirectArguments<Real>& in_;
+  const BondedCall<Real>& call_;
+  const KernelList& list_;
+  const int atoms_;
+  Chunk& chunk_;
+  int first_ = 0;
+  bool has_ghosts_ = false;
+  Doubles totals_[list_sums] = {};
 };
 
 }  // namespace
 
 template <class Real>
-void evaluate_chunk_on_host(const DirectArguments<Real>& arguments, const KernelList& list,
-                            int chunk_index, bool alone) {
-  const BondedCall<Real>& call = arguments.call;
-  Chunk chunk;
-  with_constant<max_interaction_atoms - 1>(list.kind.atoms - 1, [&](auto others) {
-    chunk.read<others + 1>(list, chunk_index * host_chunk_interactions, arguments.atom_count,
-                           *call.results);
-  });
-  LocalAtoms<Real> local(call, chunk.rows, chunk.atom_count);
-  evaluate_singles(call, chunk.records, chunk.count, arguments.with_sums, local);
-
-  local.add_to(call.forces, chunk.atom_count, arguments.owned_atoms,
-               [=](int /*atom*/) { return !alone; });
-  if (!arguments.with_sums) return;
-  const auto add_sum = [&](int sum) {
-    add_to_sum(call, chunk_index, sum, sum_of_lanes(local.sums[sum]));
-  };
-  for (int sum = 0; sum <= dvdl_sum; ++sum) add_sum(sum);
-  add_sum(sum_of(list.kind.term));
-  add_sum(sum_of(list.kind.second_term));
+void evaluate_list_on_host(const DirectArguments<Real>& arguments, const KernelList& list,
+                           Share share, const ChunkFormula<Real>& formula,
+                           const PrivateRows<Real>* private_rows) {
+  constexpr int capacity = ListChunk<Real>::capacity;
+  const int chunks = int(divide_up<std::int64_t>(list.count, capacity));
+  ListChunk<Real> chunk;
+  CpuListKernel<Real> kernel(arguments, list, chunk);
+  const int end =
+      int(std::min<std::int64_t>(list.count, std::int64_t(share.end_of(chunks)) * capacity));
+  double sums[list_sums] = {};
+  for (int first = share.begin_of(chunks) * capacity; first < end;) {
+    // Private rows must be opened chunk by chunk.
+    const int last = private_rows != nullptr ? first + std::min(capacity, end - first) : end;
+    if (formula.add_one_by_one != nullptr) {
+      if (private_rows != nullptr) kernel.read_and_open(first, last, private_rows);
+      first = formula.add_one_by_one(arguments, list, first, last, sums, formula.context);
+      if (first == last) continue;
+    }
+    first = kernel.read_and_open(first, last, private_rows);
+    kernel.gather();
+    formula.evaluate(arguments, list, chunk, formula.context);
+    kernel.add_forces();
+    kernel.add_other_outputs();
+  }
+  kernel.finish(sums);
 }
 
-template void evaluate_chunk_on_host(const DirectArguments<float>&, const KernelList&, int, bool);
-template void evaluate_chunk_on_host(const DirectArguments<double>&, const KernelList&, int, bool);
+template void evaluate_list_on_host(const DirectArguments<float>&, const KernelList&, Share,
+                                    const ChunkFormula<float>&, const PrivateRows<float>*);
+template void evaluate_list_on_host(const DirectArguments<double>&, const KernelList&, Share,
+                                    const ChunkFormula<double>&, const PrivateRows<double>*);
 
 }  // namespace Sundog::Impl

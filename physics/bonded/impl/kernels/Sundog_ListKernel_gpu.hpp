@@ -3,12 +3,12 @@
 #include <impl/kernels/Sundog_DeviceBoxLaunch.hpp>
 #include <impl/kernels/Sundog_DirectArguments.hpp>
 #include <impl/kernels/Sundog_LaneSums.hpp>
+#include <impl/kernels/Sundog_RowBuckets.hpp>
 #include <impl/kernels/Sundog_ScalarAccessor.hpp>
 #include <impl/kokkos/Sundog_LaneTeam.hpp>
+#include <impl/model/Sundog_Interactions.hpp>
 
 namespace Sundog::Impl {
-
-inline constexpr int direct_team_width = 128;
 
 /// The lists of one launch.
 template <int Capacity>
@@ -21,26 +21,29 @@ struct ListGroup {
   int team_count() const { return size == 0 ? 0 : team_ends[size - 1]; }
 
   void add(const KernelList& list) {
-    team_ends[size] = team_count() + int(divide_up<std::int64_t>(list.count, direct_team_width));
+    team_ends[size] = team_count() + list.team_count();
     lists[size++] = list;
   }
 };
 
-/// The GPU kernel of the direct path, which also serves a CPU for the rarer outputs. Each lane
-/// takes an interaction. Atomics set the speed, so forces pass through scratch: lanes that have the
-/// same atom in the same place add up first, and adjacent lanes then add adjacent components.
+/// The GPU kernel of the direct path. Atomics on the caller's forces would set its speed, so a team
+/// first adds up its own in scratch, where each force has a slot. With bound lists, the slots of an
+/// atom are adjacent, and their sum is kept for a later launch. Otherwise they are linked in the
+/// atom's bucket, and their sum is added atomically.
 ///
 /// `Evaluator` has the constants most_atoms and most_lists, and operator()(accessor, kind).
 template <class Exec, class Real, class Evaluator, bool WithSums>
 class GpuListKernel {
   static constexpr int width = direct_team_width;
   static constexpr int most_atoms = Evaluator::most_atoms;
-  static constexpr int team_sums = virial_sums + 3;
-  static constexpr int no_row = -1;
+  static constexpr int slot_count = larger(most_atoms, list_slots_per_lane<Real>) * width;
+
+  // The largest custom potentials have no second term, and no room in scratch for one.
+  static constexpr int team_sums = most_atoms > max_interaction_atoms ? list_sums - 1 : list_sums;
 
   struct Scratch {
-    Real forces[most_atoms][3 * width];
-    int rows[most_atoms][1 + width + 1];  // between two that match no lane's
+    ForceSlot<Real> slots[slot_count];
+    RowBuckets buckets;
     LaneSums<Real, WithSums ? team_sums : 1, width> sums;
   };
   using Lists = ListGroup<Evaluator::most_lists>;
@@ -70,21 +73,43 @@ class GpuListKernel {
     int which = 0;
     while (team.index() >= lists_.team_ends[which]) ++which;
     const KernelList list = lists_.lists[which];
-    const int first = (team.index() - (which == 0 ? 0 : lists_.team_ends[which - 1])) * width;
+    const int team_of_list = team.index() - (which == 0 ? 0 : lists_.team_ends[which - 1]);
+    const int first = team_of_list * list.team_share;
+    const int count = smaller(list.team_share, list.count - first);
+    const std::int64_t bound_team = list.first_team + team_of_list;
+    const Span<std::uint16_t> bound_slots =
+        in_.bound.slots ? in_.bound.slots.subspan(bound_team * most_team_slots, most_team_slots)
+                        : in_.bound.slots;
 
     team.step([&](int lane) {
-      SUNDOG_IMPL_UNROLLED(a, most_atoms) {
-        scratch.rows[a][1 + lane] = no_row;
+      // These loads bring the list into the cache, where each round would otherwise miss it.
+      for (int i = lane; !bound_slots && i < count; i += width)
+        [[maybe_unused]] const int row = static_cast<const volatile int&>(list.atoms(first + i, 0));
+      if (bound_slots) {
+        SUNDOG_IMPL_UNROLLED(k, slot_count / width) {
+          scratch.slots[k * width + lane] = {};  // for ghosts, and interactions that are left out
+        }
+      } else {
+        scratch.buckets.clear(lane);
       }
-      if (lane < most_atoms) scratch.rows[lane][0] = scratch.rows[lane][1 + width] = no_row;
       SUNDOG_IMPL_UNROLLED(s, WithSums ? team_sums : 0) {
         scratch.sums(s, lane) = 0;
       }
-      if (lane >= list.count - first) return;
-      Accessor accessor{{in_.call, 0}, in_, list, scratch, first + lane, lane};
-      evaluator_(accessor, list.kind);
     });
-    team.last_step([&](int lane) { add_to_caller(scratch, list.kind.atoms, lane); });
+    team.step([&](int lane) {
+      SUNDOG_IMPL_NO_UNROLL
+      for (int i = lane; i < count; i += width) {
+        Accessor accessor{{in_.call, 0}, in_,       list, scratch,
+                          bound_slots,   first + i, lane, (i - lane) * list.kind.atoms + lane};
+        evaluator_(accessor, list.kind);
+      }
+    });
+    team.last_step([&](int lane) {
+      if (bound_slots) return keep_subtotals(scratch, in_.bound.of_team[bound_team], lane);
+      SUNDOG_IMPL_NO_UNROLL
+      for (int bucket = lane; bucket < RowBuckets::count; bucket += width)
+        add_to_caller(scratch, bucket);
+    });
     if constexpr (WithSums) {
       if (in_.with_sums) add_sums(team, list.kind);
     }
@@ -101,14 +126,18 @@ class GpuListKernel {
     const DirectArguments<Real>& in;
     const KernelList& list;
     Scratch& scratch;
-    int interaction, lane;
+    Span<std::uint16_t> bound_slots;
+    int interaction, lane, first_slot;
     int type = 0;
-    int rows[most_atoms] = {};
+    int rows[most_atoms] = {}, slots[most_atoms] = {};
 
     SUNDOG_IMPL_INLINE int row_of(int a) const { return rows[a]; }
 
     template <int N>
     SUNDOG_IMPL_INLINE bool load(Vec<Real> (&x)[N]) {
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        slots[a] = bound_slots ? bound_slots[first_slot + a * width] : first_slot + a * width;
+      }
       const BondedFault fault = list.template read<N>(interaction, in.atom_count, rows, type);
       if (fault.kind != BondedFault::none) {
         report(*in.call.results, fault);
@@ -129,64 +158,64 @@ class GpuListKernel {
       SUNDOG_IMPL_UNROLLED(a, N) {
         if (rows[a] >= in.owned_atoms) continue;
         ++owned;
-        scratch.rows[a][1 + lane] = rows[a];
-        scratch.forces[a][3 * lane] = f[a].x;
-        scratch.forces[a][3 * lane + 1] = f[a].y;
-        scratch.forces[a][3 * lane + 2] = f[a].z;
+        scratch.slots[slots[a]] = {f[a], bound_slots ? 0 : scratch.buckets.push(rows[a], slots[a])};
       }
       if constexpr (WithSums) {
         if (owned > 0) keep_sums(sums, Real(owned) / N);
         if (in.with_shift_forces) this->add_shift_forces(x, r, f);
-        if (in.atom_energies || in.atom_virials) share_among_atoms(sums, N);
+        if (in.atom_energies || in.atom_virials) share_among_atoms<N>(sums);
       }
     }
 
     SUNDOG_IMPL_INLINE void keep_sums(const InteractionSums<Real>& sums, Real share) const {
-      SUNDOG_IMPL_UNROLLED(s, virial_sums) {
-        scratch.sums(s, lane) = share * sums.virial[s];
+      SUNDOG_IMPL_UNROLLED(s, team_sums) {
+        scratch.sums(s, lane) += share * sums.in_list_order(s);
       }
-      scratch.sums(dvdl_sum, lane) = share * sums.dvdl;
-      scratch.sums(dvdl_sum + 1, lane) = share * sums.energy;
-      scratch.sums(dvdl_sum + 2, lane) = share * sums.second_energy;
     }
 
-    SUNDOG_IMPL_INLINE void share_among_atoms(const InteractionSums<Real>& sums, int atoms) const {
+    template <int N>
+    SUNDOG_IMPL_INLINE void share_among_atoms(const InteractionSums<Real>& sums) const {
       SUNDOG_IMPL_NO_UNROLL
-      for (int a = 0; a < atoms; ++a) {
-        const int owned_row = scratch.rows[a][1 + lane];
-        if (owned_row == no_row) continue;
+      for (int a = 0; a < N; ++a) {
+        const int atom = list.atoms(interaction, a);
+        if (atom >= in.owned_atoms) continue;
         if (in.atom_energies)
-          add_atomically(in.atom_energies, owned_row, 0,
-                         (sums.energy + sums.second_energy) / Real(atoms));
+          add_atomically(in.atom_energies, atom, 0, (sums.energy + sums.second_energy) / Real(N));
         SUNDOG_IMPL_UNROLLED(s, virial_sums) {
           if (in.atom_virials)
-            add_atomically(in.atom_virials, owned_row, s, sums.virial[s] / Real(-2 * atoms));
+            add_atomically(in.atom_virials, atom, s, sums.virial[s] / Real(-2 * N));
         }
       }
     }
   };
 
-  SUNDOG_IMPL_INLINE void add_to_caller(const Scratch& scratch, int atoms, int lane) const {
-    SUNDOG_IMPL_NO_UNROLL
-    for (int a = 0; a < atoms; ++a) {
-      SUNDOG_IMPL_UNROLLED(k, 3) {
-        const int component = k * width + lane;
-        const int* rows = &scratch.rows[a][1 + component / 3];
-        const int row = rows[0];
-        if (row == no_row || row == rows[-1]) continue;
-        Real force = scratch.forces[a][component];
-        SUNDOG_IMPL_NO_UNROLL
-        for (int next = 1; rows[next] == row; ++next)
-          force += scratch.forces[a][component + 3 * next];
-        add_atomically(in_.call.forces, row, component % 3, in_.call.scale * force);
-      }
+  SUNDOG_IMPL_INLINE void add_to_caller(const Scratch& scratch, int bucket) const {
+    for (int link = scratch.buckets.firsts[bucket]; link != no_link;) {
+      const int row = RowBuckets::row_of(link, bucket);
+      Vec<Real> force = {};
+      do {
+        const ForceSlot<Real> slot = scratch.slots[RowBuckets::slot_of(link)];
+        force += slot.force;
+        link = slot.next;
+      } while (RowBuckets::row_of(link, bucket) == row);
+      add_force_atomically(in_.call, row, force);
+    }
+  }
+
+  SUNDOG_IMPL_INLINE void keep_subtotals(const Scratch& scratch,
+                                         typename BoundTeams<Real>::Subtotals own, int lane) const {
+    for (int s = lane; s < own.count; s += width) {
+      const int end = in_.bound.slot_ends[own.first + s];
+      Vec<Real> force = {};
+      for (int slot = s == 0 ? 0 : in_.bound.slot_ends[own.first + s - 1]; slot < end; ++slot)
+        force += ForceSlot<Real>(scratch.slots[slot]).force;
+      in_.bound.subtotals[own.first + s].force = force;
     }
   }
 
   SUNDOG_IMPL_INLINE void add_sums(const Team& team, const InteractionKind& kind) const {
     team.scratch().sums.add_up(team, [&](int sum, double total) {
-      const Term term = sum == dvdl_sum + 1 ? kind.term : kind.second_term;
-      add_to_sum(in_.call, team.index(), sum <= dvdl_sum ? sum : sum_of(term), total);
+      add_to_sum(in_.call, team.index(), sum_of(sum, kind), total);
     });
   }
 

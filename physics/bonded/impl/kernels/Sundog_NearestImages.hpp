@@ -32,6 +32,7 @@ class NearestImages {
  public:
   /// Of a difference of two displacements.
   SUNDOG_IMPL_INLINE static Vec<T> of(const Vec<T>& difference, const KernelBox<Real>& box) {
+    if (!box.is_periodic) return difference;
     Vec<T> d = rounded(difference, box);
     search_where(dot(d, d) > box.search_above2, difference, Vec<T>{}, box, d);
     return d;

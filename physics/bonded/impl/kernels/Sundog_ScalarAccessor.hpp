@@ -5,12 +5,32 @@
 
 namespace Sundog::Impl {
 
+/// For the force on an atom that was moved by `shift`, a sum of box vectors, to lie beside
+/// `origin`.
+template <class Real>
+SUNDOG_IMPL_INLINE void add_shift_force(const BondedCall<Real>& call, const Vec<Real>& shift,
+                                        const Vec<Real>& force, int atom, int origin) {
+  using G = Geometry<Real, Real>;
+  const KernelBox<Real>& box = call.box;
+  const Real c = G::nearest_integer(shift.z * box.inverse_cz);
+  const Real b = G::nearest_integer((shift.y - c * box.cy) * box.inverse_by);
+  const Real a = G::nearest_integer((shift.x - c * box.cx - b * box.bx) * box.inverse_ax);
+  if (a == 0 && b == 0 && c == 0) return;
+  const bool fits = Math::fabs(a) <= 2 && Math::fabs(b) <= 1 && Math::fabs(c) <= 1;
+  if (!fits) return report(*call.results, {BondedFault::shift_out_of_range, 0, {atom, origin}});
+  ExactSum* sums = call.results->shift_forces[shift_index(int(a), int(b), int(c))];
+  SUNDOG_IMPL_NO_UNROLL
+  for (int axis = 0; axis < 3; ++axis)
+    add_atomically(sums[axis], axis == 0 ? force.x : axis == 1 ? force.y : force.z);
+}
+
 /// What the Accessors of Kokkos kernels share. `Derived::row_of(a)` is atom a's row in the caller's
 /// Views.
 template <class Derived, class Scalar>
 struct ScalarAccessor {
   using Real = Scalar;
   using Value = Scalar;
+  static constexpr bool loads_whole = false;
 
   const BondedCall<Real>& call;
   int row;  // the first quad of its parameters
@@ -46,20 +66,10 @@ struct ScalarAccessor {
                                            const Vec<Real> (&f)[N]) const {
     if constexpr (N > 1) {
       SUNDOG_IMPL_UNROLLED(a, N) {
-        if (a == 1) continue;
-        const Vec<Real> steps = steps_of(r[a] - (x[a] - x[1]));
-        if (dot(steps, steps) != 0) add_shift_force(steps, f[a], row_of_atom(a));
+        if (a != 1)
+          add_shift_force(call, r[a] - (x[a] - x[1]), f[a], row_of_atom(a), row_of_atom(1));
       }
     }
-  }
-
-  /// A sum of box vectors, as the number of each.
-  SUNDOG_IMPL_INLINE Vec<Real> steps_of(const Vec<Real>& shift) const {
-    using G = Geometry<Real, Real>;
-    const KernelBox<Real>& box = call.box;
-    const Real c = G::nearest_integer(shift.z * box.inverse_cz);
-    const Real b = G::nearest_integer((shift.y - c * box.cy) * box.inverse_by);
-    return {G::nearest_integer((shift.x - c * box.cx - b * box.bx) * box.inverse_ax), b, c};
   }
 
  private:
@@ -72,19 +82,6 @@ struct ScalarAccessor {
     SUNDOG_IMPL_UNROLLED(k, 4) {
       values[k] = quad.at[k];
     }
-  }
-
-  SUNDOG_IMPL_INLINE void add_shift_force(const Vec<Real>& steps, const Vec<Real>& force,
-                                          int atom) const {
-    const bool fits =
-        Math::fabs(steps.x) <= 2 && Math::fabs(steps.y) <= 1 && Math::fabs(steps.z) <= 1;
-    if (!fits)
-      return report(*call.results, {BondedFault::shift_out_of_range, 0, {atom, row_of_atom(1)}});
-    ExactSum* sums =
-        call.results->shift_forces[shift_index(int(steps.x), int(steps.y), int(steps.z))];
-    SUNDOG_IMPL_NO_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
-      add_atomically(sums[axis], axis == 0 ? force.x : axis == 1 ? force.y : force.z);
   }
 };
 

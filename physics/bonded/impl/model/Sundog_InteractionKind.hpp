@@ -8,9 +8,9 @@ namespace Sundog::Impl {
 
 /// What a kernel must know of an interaction besides its atoms and its row of parameters.
 ///
-/// A row is in quads of four values. The potential has one or two. If it is perturbed, the slopes
-/// of those by lambda are quads 2 and 3. An angle that is not may carry its two
-/// bonds, which are then quad 2.
+/// A row is in quads of four values. A potential has one or two, or three if it has no state B. If
+/// it is perturbed, the slopes by lambda are quads 2 and 3. An angle that has no other use for quad
+/// 2 may carry its two bonds there.
 struct InteractionKind {
   static constexpr int change_quad = 2, bonds_quad = 2;
 

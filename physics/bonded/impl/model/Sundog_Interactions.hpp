@@ -10,10 +10,13 @@
 namespace Sundog::Impl {
 
 inline constexpr int max_interaction_atoms = 5;
-inline constexpr int max_parameters = 6;
+inline constexpr int max_parameters = 11;
 
 /// Keeps the energy of a restricted angle or dihedral finite where its sine vanishes.
 inline constexpr double least_restricted_sine2 = 1e-12;
+
+/// Of 1 - r^2 / bm^2.
+inline constexpr double least_kremer_grest_slack = 0.1;
 
 /// One row of an InteractionList.
 struct Interaction {

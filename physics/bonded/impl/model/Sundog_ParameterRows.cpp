@@ -1,3 +1,4 @@
+#include <impl/base/Sundog_Inline.hpp>
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/model/Sundog_MapCells.hpp>
 #include <impl/model/Sundog_ParameterRows.hpp>
@@ -33,8 +34,8 @@ int ParameterRows::append(Potential potential, const double* a, const double* b,
 
   const auto first = std::int64_t(values.size());
   const Values state_a = convert(potential, a);
-  const bool is_long = facts_of(potential).kernel_parameters > 4;
-  const int length = is_long || b != nullptr || bonds != nullptr ? 8 : 4;
+  const int length = std::max(round_up(facts_of(potential).kernel_parameters, 4),
+                              b != nullptr || bonds != nullptr ? 8 : 4);
   values.insert(values.end(), state_a.begin(), state_a.begin() + length);
   if (bonds != nullptr) values.insert(values.end(), bonds->begin(), bonds->end());
 

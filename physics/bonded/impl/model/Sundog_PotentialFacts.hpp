@@ -18,7 +18,7 @@ enum class Coordinate {
 };
 
 /// An interaction's parameters as the kernels read them.
-using ParameterValues = std::array<double, 8>;
+using ParameterValues = std::array<double, 12>;
 
 /// The parameters that all interactions share.
 struct SharedParameters {
@@ -27,7 +27,7 @@ struct SharedParameters {
 };
 
 /// The power of length in the unit of each parameter.
-using LengthPowers = std::array<int, 8>;
+using LengthPowers = std::array<int, 12>;
 
 /// A potential's Definition, for the host to look up at run time.
 struct PotentialFacts {

@@ -17,6 +17,11 @@ bool fits_in_an_angle(const Interaction& term) {
          (term.potential == Potential::harmonic_bond || term.potential == Potential::gromos_bond);
 }
 
+bool has_room_for_bonds(const Interaction& term) {
+  return term.atom_count == 3 && term.parameters_b == nullptr &&
+         facts_of(term.potential).kernel_parameters <= 4 * InteractionKind::bonds_quad;
+}
+
 }  // namespace
 
 PlannedSingle single_of(const Interaction& term, ParameterRows& rows, const AngleBonds* bonds) {
@@ -40,7 +45,7 @@ std::vector<PlannedSingle> build_singles(const std::vector<Interaction>& terms,
   std::vector<PlannedSingle> records;
   for (std::size_t t = 0; t < terms.size(); ++t) {
     const Interaction& angle = terms[t];
-    if (angle.atom_count != 3 || angle.parameters_b != nullptr) continue;
+    if (!has_room_for_bonds(angle)) continue;
     AngleBonds bonds = {};
     std::optional<Potential> bond_potential;
     int bond_count = 0;

@@ -73,6 +73,13 @@ SUNDOG_IMPL_INLINE Energy<T> harmonic(T deviation, const T* p, const T* dp) {
           half_of(dp[1]) * deviation * deviation - slope * dp[0]};
 }
 
+/// The sum of k deviation^n for n = 2 to 4, where p[n - 1] is k.
+template <class T>
+SUNDOG_IMPL_INLINE Energy<T> anharmonic(T deviation, const T* p) {
+  return {deviation * deviation * (p[1] + deviation * (p[2] + deviation * p[3])),
+          deviation * (2 * p[1] + deviation * (3 * p[2] + deviation * 4 * p[3])), T{}};
+}
+
 template <int Count, class T>
 SUNDOG_IMPL_INLINE Energy<T> power_series(T x, const T* p, const T* dp) {
   Energy<T> sum = {p[Count - 1], T{}, dp[Count - 1]};

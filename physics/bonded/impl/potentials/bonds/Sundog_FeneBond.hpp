@@ -23,8 +23,7 @@ struct Definition<Potential::fene_bond> : FunctionOfDistance<Term::fene_bond, 2>
     if (In::G::any(is_broken)) in.accessor.report_fault(BondedFault::overstretched, is_broken);
     const T held = is_broken ? T{} : r.length;
     const T slack = (p[0] - held) * (p[0] + held) / (p[0] * p[0]);
-    const T logarithm = In::G::each(slack, [](ScalarOf<T> x) { return Math::log(x); });
-    return {-half_of(p[1]) * p[0] * p[0] * logarithm, p[1] * held / slack, T{}};
+    return {-half_of(p[1]) * p[0] * p[0] * In::G::log(slack), p[1] * held / slack, T{}};
   }
 };
 
