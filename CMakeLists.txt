@@ -4,6 +4,7 @@ project(Sundog VERSION 0.1.0 LANGUAGES CXX
 
 option(SUNDOG_ENABLE_MPI "Build Sundog::comm, the halo exchange" ON)
 option(SUNDOG_BUILD_CP2K "Build libsundog_cp2k.so; Kokkos must be position-independent" OFF)
+option(SUNDOG_BUILD_LAMMPS "Build sundogplugin.so; Kokkos must be position-independent" OFF)
 option(SUNDOG_BUILD_TESTS "Build the tests and examples" OFF)
 option(SUNDOG_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 set(SUNDOG_CPU_ARCH native CACHE STRING
@@ -94,6 +95,9 @@ if(SUNDOG_BUILD_TOOLS OR SUNDOG_BUILD_TESTS OR SUNDOG_BUILD_BENCHMARKS)
 endif()
 if(SUNDOG_BUILD_CP2K)
   add_subdirectory(integrations/cp2k)
+endif()
+if(SUNDOG_BUILD_LAMMPS)
+  add_subdirectory(integrations/lammps)
 endif()
 if(SUNDOG_BUILD_TESTS)
   enable_testing()

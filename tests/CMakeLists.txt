@@ -12,6 +12,8 @@ function(sundog_add_test_program name)
   sundog_set_compile_options(sundog_test_${name})
   target_link_libraries(sundog_test_${name} PRIVATE sundog_test_support)
   target_compile_options(sundog_test_${name} PRIVATE -Wno-dangling-else) # `if (...) EXPECT_EQ(...)`
+  # Optimising GoogleTest's templates takes far longer than running them. A source may ask for more.
+  target_compile_options(sundog_test_${name} PRIVATE -O0)
 endfunction()
 
 # sundog_add_python_test(NAME FOLDER/MODULE [VARIABLE=VALUE...])
@@ -71,6 +73,12 @@ if(SUNDOG_BUILD_CP2K)
   add_library(sundog_test_cp2k_mock SHARED tools/Cp2kMock.cpp)
   sundog_add_python_test(cp2k tools/test_cp2k
     "SUNDOG_CP2K=$<TARGET_FILE:sundog_cp2k>" "CP2K_MOCK=$<TARGET_FILE:sundog_test_cp2k_mock>")
+endif()
+
+if(SUNDOG_BUILD_LAMMPS)
+  find_program(LAMMPS_EXECUTABLE lmp HINTS ${LAMMPS_ROOT} ENV LAMMPS_ROOT PATH_SUFFIXES bin REQUIRED)
+  sundog_add_python_test(lammps tools/test_lammps
+    "LMP=${LAMMPS_EXECUTABLE}" "PLUGIN_FOLDER=$<TARGET_FILE_DIR:sundog_lammps>")
 endif()
 
 if(SUNDOG_BUILD_BENCHMARKS)

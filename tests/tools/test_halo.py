@@ -33,7 +33,9 @@ class HaloCommand(CommandTest):
             self.assertEqual(set(report["seconds"]), {"exchange", "step", "plan"})
             parts = {"migrate", "ghosts", "forward", "reverse", "step", "cycle"}
             self.assertEqual(set(report["cycle_seconds"]), parts)
-            self.assertEqual(set(report.get("hand_written_seconds", ())), parts if shell == "full" else set())
+            self.assertEqual(
+                set(report.get("hand_written_seconds", ())), parts if shell == "full" else set()
+            )
         self.assert_refused("limit is 10", "halo", "particle", "--particles", 1, "--cutoff", 3)
         self.assert_refused("GB", "halo", "particle", "--particles", 10**9, "--cutoff", 1000)
 
