@@ -1,6 +1,7 @@
 #include <impl/Sundog_GridEngine.hpp>
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/field/Sundog_Elements.hpp>
+#include <impl/field/Sundog_FieldsHash.hpp>
 
 #include <Kokkos_Timer.hpp>
 
@@ -153,7 +154,9 @@ void GridEngine<Exec>::check_derivatives(const IntegrateOptions& options) const 
 
 template <class Exec>
 void GridEngine<Exec>::require_apart(Fields outputs) {
-  overlap_.require_none(0, outputs, [&] { return rows_of(outputs, INT64_MAX); });
+  const FieldsHash hash(outputs, false);
+  overlap_.require_none(mixed(hash.layouts, hash.addresses), outputs,
+                        [&] { return rows_of(outputs, INT64_MAX); });
 }
 
 template <class Exec>

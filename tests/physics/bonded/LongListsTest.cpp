@@ -60,7 +60,8 @@ struct Case {
         Vector3 link;
         for (int c = 0; c < 3; ++c)
           link[c] = positions[place(at[a - 1], c, 3)] - positions[place(at[a], c, 3)];
-        for (int c = 0; c < 3; ++c) d[c] += box().nearest_image(link)[c];
+        link = box().nearest_image(link);
+        for (int c = 0; c < 3; ++c) d[c] += link[c];
       }
       const double shares[] = {d[0] * d[0] + d[1] * d[1] + d[2] * d[2],
                                d[0] * d[0],
