@@ -134,9 +134,9 @@ void DirectEngine<Real, Exec>::add_forces(const Exec& exec, const std::vector<Ke
   }
   const DirectArguments<Real> arguments =
       begin_call(exec, positions, box, forces, options, has_restraints, is_bound);
+  const ChunkFormula<Real> formula = {&evaluate_built_in<Real>};
   if (!gpu_kernel)
-    return run_on_host(exec, arguments, with_types_.data(), with_types_.size(),
-                       {evaluate_built_in<Real>});
+    return run_on_host(exec, arguments, with_types_.data(), with_types_.size(), formula);
   gpu_kernel(exec, arguments, with_types_);
   bound_.add_subtotals(exec, arguments);
 }
