@@ -5,7 +5,7 @@ sundog_add_library(bonded
   Sundog_DomainBondedPlan.cpp
   impl/fused/Sundog_AtomOrder.cpp
   impl/call/Sundog_BondedState.cpp
-  impl/kernels/Sundog_ListKernel_gpu.cpp
+  impl/lists/Sundog_ListKernel_gpu.cpp
   impl/kernels/Sundog_TileKernel_gpu.cpp
   impl/direct/Sundog_BoundLists.cpp
   impl/direct/Sundog_DirectEngine.cpp
@@ -13,9 +13,9 @@ sundog_add_library(bonded
   impl/fused/Sundog_ShiftForces.cpp
   impl/fused/Sundog_TileEngine.cpp)
 set(cpu_kernels
-  impl/kernels/Sundog_BuiltInLists_cpu.cpp
+  impl/lists/Sundog_BuiltInLists_cpu.cpp
   impl/kernels/Sundog_TileKernel_cpu.cpp
-  impl/kernels/Sundog_ListKernel_cpu.cpp
+  impl/lists/Sundog_ListKernel_cpu.cpp
   impl/kernels/Sundog_SingleKernel_cpu.cpp)
 sundog_add_host_sources(bonded ${cpu_kernels}
   reference/Sundog_BondedReference.cpp

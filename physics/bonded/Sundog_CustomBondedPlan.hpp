@@ -4,7 +4,7 @@
 #include <Sundog_Vec.hpp>
 #include <impl/direct/Sundog_CustomFormula.hpp>
 #include <impl/direct/Sundog_DirectEngine.hpp>
-#include <impl/kernels/Sundog_ListKernel_gpu.hpp>
+#include <impl/lists/Sundog_ListKernel_gpu.hpp>
 
 #include <algorithm>
 #include <limits>

@@ -1,7 +1,7 @@
 // The GPU kernels on the host, compiled once for all tests.
 
-#include <impl/kernels/Sundog_BuiltInLists_gpu.hpp>
 #include <impl/kernels/Sundog_TileKernel_gpu.hpp>
+#include <impl/lists/Sundog_BuiltInLists_gpu.hpp>
 
 namespace Sundog::Impl {
 

@@ -1,6 +1,6 @@
 #include <impl/direct/Sundog_BoundLists.hpp>
-#include <impl/kernels/Sundog_RowBuckets.hpp>
 #include <impl/kokkos/Sundog_LaneTeam.hpp>
+#include <impl/lists/Sundog_RowBuckets.hpp>
 
 #include <limits>
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <impl/kernels/Sundog_DirectArguments.hpp>
 #include <impl/kokkos/Sundog_Buffer.hpp>
+#include <impl/lists/Sundog_DirectArguments.hpp>
 
 #include <cstdint>
 #include <vector>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <impl/kernels/Sundog_InteractionAtoms.hpp>
-#include <impl/kernels/Sundog_ListKernel_cpu.hpp>
+#include <impl/lists/Sundog_ListKernel_cpu.hpp>
 
 #include <type_traits>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <impl/kernels/Sundog_ListKernel_cpu.hpp>
 #include <impl/kokkos/Sundog_Buffer.hpp>
 #include <impl/kokkos/Sundog_HostShares.hpp>
+#include <impl/lists/Sundog_ListKernel_cpu.hpp>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,5 +1,5 @@
-#include <impl/kernels/Sundog_ChunkLanes_cpu.hpp>
 #include <impl/kernels/Sundog_InteractionForces.hpp>
+#include <impl/lists/Sundog_ChunkLanes_cpu.hpp>
 #include <impl/simd/Sundog_SimdQuads.hpp>
 
 #include <utility>

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <impl/kernels/Sundog_DeviceBoxLaunch.hpp>
-#include <impl/kernels/Sundog_DirectArguments.hpp>
 #include <impl/kernels/Sundog_LaneSums.hpp>
-#include <impl/kernels/Sundog_RowBuckets.hpp>
 #include <impl/kernels/Sundog_ScalarAccessor.hpp>
 #include <impl/kokkos/Sundog_LaneTeam.hpp>
+#include <impl/lists/Sundog_DirectArguments.hpp>
+#include <impl/lists/Sundog_RowBuckets.hpp>
 #include <impl/model/Sundog_Interactions.hpp>
 
 namespace Sundog::Impl {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <impl/call/Sundog_BondedOutput.hpp>
-#include <impl/kernels/Sundog_ListKernel_cpu.hpp>
+#include <impl/lists/Sundog_ListKernel_cpu.hpp>
 #include <impl/simd/Sundog_Simd.hpp>
 
 namespace Sundog::Impl {

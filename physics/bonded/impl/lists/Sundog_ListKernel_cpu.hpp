@@ -6,7 +6,7 @@
 
 #include <Sundog_Vec.hpp>
 #include <impl/base/Sundog_Share.hpp>
-#include <impl/kernels/Sundog_DirectArguments.hpp>
+#include <impl/lists/Sundog_DirectArguments.hpp>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <impl/kernels/Sundog_InteractionForces.hpp>
-#include <impl/kernels/Sundog_ListKernel_gpu.hpp>
+#include <impl/lists/Sundog_ListKernel_gpu.hpp>
 
 #include <vector>
 

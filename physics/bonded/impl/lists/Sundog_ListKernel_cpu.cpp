@@ -1,6 +1,6 @@
 #include <impl/base/Sundog_Dispatch.hpp>
-#include <impl/kernels/Sundog_ChunkLanes_cpu.hpp>
 #include <impl/kernels/Sundog_ScalarAccessor.hpp>
+#include <impl/lists/Sundog_ChunkLanes_cpu.hpp>
 #include <impl/simd/Sundog_SimdQuads.hpp>
 
 #include <algorithm>

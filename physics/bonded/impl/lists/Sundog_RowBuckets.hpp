@@ -1,7 +1,7 @@
 #pragma once
 
 #include <impl/call/Sundog_BondedOutput.hpp>
-#include <impl/kernels/Sundog_DirectArguments.hpp>
+#include <impl/lists/Sundog_DirectArguments.hpp>
 
 namespace Sundog::Impl {
 

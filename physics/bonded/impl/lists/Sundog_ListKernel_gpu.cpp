@@ -1,4 +1,4 @@
-#include <impl/kernels/Sundog_BuiltInLists_gpu.hpp>
+#include <impl/lists/Sundog_BuiltInLists_gpu.hpp>
 
 namespace Sundog::Impl {
 
