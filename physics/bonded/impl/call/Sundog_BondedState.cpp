@@ -93,7 +93,9 @@ void BondedState<Real, Exec>::assign(const Exec& exec, const ParameterRows& rows
                                      const LengthUnit& unit,
                                      const std::function<void()>& upload_rest) {
   is_assigned_ = has_sums_ = has_shift_forces_ = was_captured_ = false;
-  lambda_ = 0;
+  // The first call then mixes. Kokkos waits for the device in a file's first launch, so that must
+  // not be the one in a capture.
+  lambda_ = NAN;
   last_box_.reset();
   unit_ = unit;
   rows_.assign(exec, {rows.values.begin(), rows.values.end()});
