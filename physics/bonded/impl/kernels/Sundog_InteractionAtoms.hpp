@@ -3,7 +3,7 @@
 // Fetches the atoms of one interaction, makes it whole across the boundary, and stores its forces.
 //
 // An Accessor connects it to a kernel. It has the types Real and Value (Real, or a vector of it),
-// the constants with_sums and loads_whole, the BondedCall `call`, and:
+// the constants with_sums, loads_whole and searches, the BondedCall `call`, and:
 //
 //     load<N>(x)                 the positions of the N atoms, which are r if it loads_whole; false
 //                                to skip the interaction
@@ -11,6 +11,7 @@
 //     load_quad(q, values)       a part of the row
 //     load_map_quad(cell, q, values), restraint_position(), charge_product()
 //     report_fault(kind, mask)
+//     note_search()              unless it searches: rounding may have missed a nearest image
 
 #include <impl/kernels/Sundog_NearestImages.hpp>
 #include <impl/model/Sundog_InteractionKind.hpp>
@@ -41,9 +42,14 @@ SUNDOG_IMPL_INLINE void find_images(const Accessor& accessor, const Vec<T> (&to)
                                     const Vec<T> (&from)[N], Vec<T> (&d)[N]) {
   using Images = NearestImages<typename Accessor::Real, T>;
   const auto& box = accessor.call.box;
-  Images::correct(
-      to, from, box, Images::round_all(to, from, box, box.is_periodic, d), d,
-      [&](auto is_lost) { accessor.report_fault(BondedFault::far_from_origin, is_lost); });
+  const auto found = Images::round_all(to, from, box, box.is_periodic || !Accessor::searches, d);
+  if constexpr (Accessor::searches) {
+    Images::correct(to, from, box, found, d, [&](auto is_lost) {
+      accessor.report_fault(BondedFault::far_from_origin, is_lost);
+    });
+  } else {
+    if (found.excess > 0) accessor.note_search();
+  }
 }
 
 /// Places each atom beside the one before it, with the second at the origin.
@@ -68,7 +74,8 @@ SUNDOG_IMPL_INLINE void make_whole(const Accessor& accessor, const Vec<T> (&x)[N
 template <int N, class Accessor, class Body>
 SUNDOG_IMPL_INLINE void evaluate_on_atoms(Accessor& accessor, const Body& body) {
   using T = typename Accessor::Value;
-  Vec<T> x[N];
+  Vec<T> x[N] =
+      {};  // or a GPU would keep those of the last interaction, in case this one is skipped
   if (!accessor.load(x)) return;
   Vec<T> r[N];
   if constexpr (Accessor::loads_whole) {

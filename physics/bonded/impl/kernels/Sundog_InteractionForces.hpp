@@ -152,7 +152,7 @@ class InteractionForces {
 
   /// As in GROMACS, the virial is diagonal and counts from the image beside the restraint.
   SUNDOG_IMPL_INLINE void evaluate_restraint() {
-    Vec<T> x[1];
+    Vec<T> x[1] = {};
     if (!accessor_.load(x)) return;
     const Vec<T> anchor[1] = {accessor_.restraint_position()};
     Vec<T> r[1];

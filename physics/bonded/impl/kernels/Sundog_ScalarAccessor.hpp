@@ -30,7 +30,7 @@ template <class Derived, class Scalar>
 struct ScalarAccessor {
   using Real = Scalar;
   using Value = Scalar;
-  static constexpr bool loads_whole = false;
+  static constexpr bool loads_whole = false, searches = true;
 
   const BondedCall<Real>& call;
   int row;  // the first quad of its parameters

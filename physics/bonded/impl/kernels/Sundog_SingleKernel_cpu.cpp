@@ -11,7 +11,7 @@ template <class Scalar, bool WithSums>
 struct SimdAccessor {
   using Real = Scalar;
   using Value = Simd<Real>;
-  static constexpr bool with_sums = WithSums, loads_whole = false;
+  static constexpr bool with_sums = WithSums, loads_whole = false, searches = true;
   static constexpr int lanes = simd_lanes<Real>;
 
   const BondedCall<Real>& call;

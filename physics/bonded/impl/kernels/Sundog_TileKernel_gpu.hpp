@@ -20,13 +20,18 @@ class GpuTileKernel {
   static constexpr int width = team_tile_width<Real>;
   static constexpr int tile_atoms = tile_atoms_per_lane * width;
   static constexpr int sums_in_use = General ? sum_count : common_sum_count;
+  static constexpr bool loads_single_early = General || !WithSums;  // the sums need the registers
 
   struct Scratch {
     Quad<Real> positions[tile_atoms];                  // and charges
     Shorts<tile_atoms_per_lane> slot_ends[1 + width];  // the first entry is where atom 0 starts
     Real slots[tile_slots_per_lane * width][3];
     int atoms[tile_atoms];
+    int owned_atoms;   // or it would be spilled
+    int needs_search;  // for a nearest image
     LaneSums<Real, WithSums ? sums_in_use : 1, width> sums;
+
+    SUNDOG_IMPL_INLINE void note_search() { exchange_in_scratch(needs_search, 1); }
 
     SUNDOG_IMPL_INLINE void set_slot(int slot, const Vec<Real>& force) {
       if (slot == no_force_slot) return;
@@ -55,38 +60,36 @@ class GpuTileKernel {
   SUNDOG_IMPL_INLINE BondedCall<Real>& call() { return in_.call; }
 
   SUNDOG_IMPL_INLINE void operator()(const typename Team::Member& member) const {
-    const Team team(member);
+    const TileTeam team(member);
     Scratch& scratch = team.scratch();
     const int tile = first_tile_ + team.index();
     const TileCounts counts = in_.counts[tile];
-    const auto singles = in_.singles.subspan(counts.first_single, counts.singles);
     typename Team::template PerLane<LaneCluster> cluster;
     typename Team::template PerLane<SingleRecord> first_single;
 
-    // Single records fill the lanes from the far end, where clusters run out first.
     team.step([&](int lane) {
       cluster[lane] = in_.cluster_row_count > 0 ? cluster_at(tile, lane) : LaneCluster{};
       load_atoms(scratch, tile, lane, [&] {
-        if (width - 1 - lane < counts.singles) first_single[lane] = singles[width - 1 - lane];
+        if constexpr (loads_single_early) first_single[lane] = single_at(counts, width - 1 - lane);
       });
+      if (lane == 0) scratch.owned_atoms = counts.owned_atoms;
     });
     team.step([&](int lane) {
-      if (SUNDOG_IMPL_RARELY(!evaluate_cluster<false>(scratch, cluster[lane], lane, counts)))
-        evaluate_cluster<true>(scratch, cluster_at(tile, lane), lane, counts);
-      SUNDOG_IMPL_NO_UNROLL
-      for (int r = width - 1 - lane; r < counts.singles; r += width) {
-        const SingleRecord record = first_single[lane];
-        if (r + width < counts.singles) first_single[lane] = singles[r + width];
-        Accessor accessor{{in_.call, record.row}, scratch, record, lane};
-        InteractionForces<Accessor> forces(accessor, record.kind);
-        if constexpr (General) {
-          forces.evaluate();
-        } else {
-          forces.evaluate_torsion();
-        }
+      const bool is_right = evaluate_cluster<false>(scratch, cluster[lane], lane, counts);
+      if constexpr (General) {
+        if (SUNDOG_IMPL_RARELY(!is_right))
+          evaluate_cluster<true>(scratch, cluster_at(tile, lane), lane, counts);
+      } else {
+        if (!is_right) scratch.note_search();
       }
+      if constexpr (!loads_single_early) first_single[lane] = single_at(counts, width - 1 - lane);
+      evaluate_singles<General>(scratch, first_single[lane], lane, counts);
     });
-    team.last_step([&](int lane) { add_to_caller(scratch, counts.owned_atoms, lane); });
+    if constexpr (!General) {
+      if (SUNDOG_IMPL_RARELY(scratch.needs_search != 0))
+        team.step([&](int lane) { evaluate_again(scratch, tile, lane); });
+    }
+    team.last_step([&](int lane) { add_to_caller(scratch, scratch.owned_atoms, lane); });
     if constexpr (WithSums) {
       scratch.sums.add_up(team,
                           [&](int sum, Real total) { add_to_sum(in_.call, tile, sum, total); });
@@ -102,19 +105,36 @@ class GpuTileKernel {
   GpuTileKernel(const TileArguments<Real>& arguments, int first_tile)
       : in_(arguments), first_tile_(first_tile) {}
 
+  /// It adds zero to each lane. That keeps a compiler from moving what depends on the lane out of
+  /// Kokkos's loop over the teams, where it would hold registers throughout.
+  struct TileTeam : Team {
+    SUNDOG_IMPL_INLINE explicit TileTeam(const typename Team::Member& member) : Team(member) {}
+
+    template <class Body>
+    SUNDOG_IMPL_INLINE void step(const Body& body) const {
+      Team::step([&](int lane) { body(lane + (this->index() >> 31)); });
+    }
+    template <class Body>
+    SUNDOG_IMPL_INLINE void last_step(const Body& body) const {
+      Team::last_step([&](int lane) { body(lane + (this->index() >> 31)); });
+    }
+  };
+
   struct LaneCluster {
     Shorts<Cluster::atoms> atoms, force_slots;
     ClusterTag tag;
   };
 
-  struct Accessor : ScalarAccessor<Accessor, Real> {
-    static constexpr bool with_sums = WithSums;
+  template <bool Searches>
+  struct Accessor : ScalarAccessor<Accessor<Searches>, Real> {
+    static constexpr bool with_sums = WithSums, searches = Searches;
 
     Scratch& scratch;
     const SingleRecord& record;
     int lane;
 
     SUNDOG_IMPL_INLINE int row_of(int a) const { return scratch.atoms[record.atoms[a]]; }
+    SUNDOG_IMPL_INLINE void note_search() const { scratch.note_search(); }
 
     template <int N>
     SUNDOG_IMPL_INLINE bool load(Vec<Real> (&x)[N]) const {
@@ -210,12 +230,45 @@ class GpuTileKernel {
       scratch.atoms[k * width + lane] = atoms[k];
     }
     scratch.slot_ends[1 + lane] = ends;
-    if (lane == 0) scratch.slot_ends[0] = {};
+    if (lane > 0) return;
+    scratch.slot_ends[0] = {};
+    scratch.needs_search = 0;
   }
 
   SUNDOG_IMPL_INLINE LaneCluster cluster_at(int tile, int lane) const {
     const std::size_t index = std::size_t(tile) * width + lane;
     return {in_.cluster_atoms[index], in_.cluster_slots[index], in_.cluster_tags[index]};
+  }
+
+  SUNDOG_IMPL_INLINE SingleRecord single_at(const TileCounts& counts, int index) const {
+    return index < counts.singles ? in_.singles[counts.first_single + index] : SingleRecord{};
+  }
+
+  /// With the search for nearest images, which in the first pass would take registers from the
+  /// usual case. The general kernel searches at once, as a wrong image could make it report a
+  /// fault.
+  SUNDOG_IMPL_INLINE void evaluate_again(Scratch& scratch, int tile, int lane) const {
+    const TileCounts counts = in_.counts[tile];
+    evaluate_cluster<true>(scratch, cluster_at(tile, lane), lane, counts);
+    evaluate_singles<true>(scratch, single_at(counts, width - 1 - lane), lane, counts);
+  }
+
+  /// Single records fill the lanes from the far end, where clusters run out first.
+  template <bool Searches>
+  SUNDOG_IMPL_INLINE void evaluate_singles(Scratch& scratch, SingleRecord next, int lane,
+                                           const TileCounts& counts) const {
+    SUNDOG_IMPL_NO_UNROLL
+    for (int r = width - 1 - lane; r < counts.singles; r += width) {
+      const SingleRecord record = next;
+      if (r + width < counts.singles) next = in_.singles[counts.first_single + r + width];
+      Accessor<Searches> accessor{{in_.call, record.row}, scratch, record, lane};
+      InteractionForces<Accessor<Searches>> forces(accessor, record.kind);
+      if constexpr (General) {
+        forces.evaluate();
+      } else {
+        forces.evaluate_torsion();
+      }
+    }
   }
 
   /// Sets the cluster's force slots and the lane's sums. The result is that of ClusterForces.

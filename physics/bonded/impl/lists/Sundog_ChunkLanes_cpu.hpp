@@ -13,6 +13,7 @@ struct ChunkLanes {
   using Value = Simd<Real>;
   using Columns = typename ListChunk<Real>::template Columns<Real>;
   static constexpr int lanes = simd_lanes<Real>;
+  static constexpr bool searches = true;
 
   const BondedCall<Real>& call;
   ListChunk<Real>& chunk;

@@ -27,25 +27,17 @@ struct KernelList {
 
   int team_count() const { return int(divide_up<std::int64_t>(count, team_share)); }
 
-  SUNDOG_IMPL_INLINE void check_type(int interaction, int type, BondedFault& fault) const {
-    if (unsigned(type) >= unsigned(type_count))
-      fault = {BondedFault::type_out_of_range, index, {interaction, type, type_count}};
-  }
-
-  SUNDOG_IMPL_INLINE void check_atom(int interaction, int row, int rows, BondedFault& fault) const {
-    if (unsigned(row) >= unsigned(rows))
-      fault = {BondedFault::atom_out_of_range, index, {interaction, row, rows}};
-  }
-
-  /// Reads one interaction. Returns what is wrong with it, if anything.
-  template <int N>
-  SUNDOG_IMPL_INLINE BondedFault read(int interaction, int atom_count, int* rows, int& type) const {
-    BondedFault fault = {};
-    check_type(interaction, type = types(interaction, 0), fault);
-    SUNDOG_IMPL_UNROLLED(a, N) {
-      check_atom(interaction, rows[a] = atoms(interaction, a), atom_count, fault);
+  /// What is wrong with an interaction, if anything.
+  SUNDOG_IMPL_INLINE BondedFault fault_of(int interaction, int rows) const {
+    SUNDOG_IMPL_NO_UNROLL
+    for (int a = 0; a < kind.atoms; ++a) {
+      const int row = atoms(interaction, a);
+      if (unsigned(row) >= unsigned(rows))
+        return {BondedFault::atom_out_of_range, index, {interaction, row, rows}};
     }
-    return fault;
+    const int type = types(interaction, 0);
+    if (unsigned(type) < unsigned(type_count)) return {};
+    return {BondedFault::type_out_of_range, index, {interaction, type, type_count}};
   }
 };
 

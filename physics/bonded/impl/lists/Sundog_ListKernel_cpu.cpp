@@ -137,10 +137,7 @@ class CpuListKernel {
   void keep_valid(int first, int count) {
     chunk_.count = 0;
     for (int i = 0; i < count; ++i) {
-      BondedFault fault = {};
-      list_.check_type(first + i, chunk_.types[i], fault);
-      for (int a = 0; a < atoms_; ++a)
-        list_.check_atom(first + i, chunk_.rows[a][i], in_.atom_count, fault);
+      const BondedFault fault = list_.fault_of(first + i, in_.atom_count);
       fault.kind == BondedFault::none ? copy_interaction(i, chunk_.count++)
                                       : report(*call_.results, fault);
     }

@@ -49,7 +49,7 @@ class GpuListKernel {
   using Lists = ListGroup<Evaluator::most_lists>;
 
  public:
-  using Team = LaneTeam<Exec, width, Scratch, sizeof(Real) == 4 ? 6 : 3>;
+  using Team = LaneTeam<Exec, width, Scratch, sizeof(Real) == 8 ? 3 : WithSums ? 6 : 8>;
 
   static void launch(const Exec& exec, const DirectArguments<Real>& arguments, const Lists& lists,
                      const Evaluator& evaluator) {
@@ -72,7 +72,7 @@ class GpuListKernel {
     Scratch& scratch = team.scratch();
     int which = 0;
     while (team.index() >= lists_.team_ends[which]) ++which;
-    const KernelList list = lists_.lists[which];
+    const KernelList& list = lists_.lists[which];
     const int team_of_list = team.index() - (which == 0 ? 0 : lists_.team_ends[which - 1]);
     const int first = team_of_list * list.team_share;
     const int count = smaller(list.team_share, list.count - first);
@@ -82,12 +82,9 @@ class GpuListKernel {
                         : in_.bound.slots;
 
     team.step([&](int lane) {
-      // These loads bring the list into the cache, where each round would otherwise miss it.
-      for (int i = lane; !bound_slots && i < count; i += width)
-        [[maybe_unused]] const int row = static_cast<const volatile int&>(list.atoms(first + i, 0));
       if (bound_slots) {
         SUNDOG_IMPL_UNROLLED(k, slot_count / width) {
-          scratch.slots[k * width + lane] = {};  // for ghosts, and interactions that are left out
+          scratch.slots[k * width + lane] = {};  // for interactions that are left out
         }
       } else {
         scratch.buckets.clear(lane);
@@ -136,11 +133,16 @@ class GpuListKernel {
     template <int N>
     SUNDOG_IMPL_INLINE bool load(Vec<Real> (&x)[N]) {
       SUNDOG_IMPL_UNROLLED(a, N) {
-        slots[a] = bound_slots ? bound_slots[first_slot + a * width] : first_slot + a * width;
+        if (bound_slots) slots[a] = bound_slots[first_slot + a * width];
       }
-      const BondedFault fault = list.template read<N>(interaction, in.atom_count, rows, type);
-      if (fault.kind != BondedFault::none) {
-        report(*in.call.results, fault);
+      type = list.types(interaction, 0);
+      unsigned highest = 0;
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        highest = larger(highest, unsigned(rows[a] = list.atoms(interaction, a)));
+      }
+      if (SUNDOG_IMPL_RARELY(highest >= unsigned(in.atom_count) ||
+                             unsigned(type) >= unsigned(list.type_count))) {
+        report(*in.call.results, list.fault_of(interaction, in.atom_count));
         return false;
       }
       this->row = list.first_row + type * list.row_quads;
@@ -154,13 +156,21 @@ class GpuListKernel {
     SUNDOG_IMPL_INLINE void store(const Vec<Real> (&x)[N], const Vec<Real> (&r)[N],
                                   const Vec<Real> (&f)[N],
                                   const InteractionSums<Real>& sums) const {
-      int owned = 0;
-      SUNDOG_IMPL_UNROLLED(a, N) {
-        if (rows[a] >= in.owned_atoms) continue;
-        ++owned;
-        scratch.slots[slots[a]] = {f[a], bound_slots ? 0 : scratch.buckets.push(rows[a], slots[a])};
+      if (bound_slots) {
+        SUNDOG_IMPL_UNROLLED(a, N) {
+          scratch.slots[slots[a]] = {f[a], no_link};
+        }
+      } else {
+        SUNDOG_IMPL_UNROLLED(a, N) {
+          const int slot = first_slot + a * width;
+          scratch.slots[slot] = {f[a], scratch.buckets.push(rows[a], slot)};
+        }
       }
       if constexpr (WithSums) {
+        int owned = 0;
+        SUNDOG_IMPL_UNROLLED(a, N) {
+          owned += int(rows[a] < in.owned_atoms);
+        }
         if (owned > 0) keep_sums(sums, Real(owned) / N);
         if (in.with_shift_forces) this->add_shift_forces(x, r, f);
         if (in.atom_energies || in.atom_virials) share_among_atoms<N>(sums);
@@ -198,7 +208,7 @@ class GpuListKernel {
         force += slot.force;
         link = slot.next;
       } while (RowBuckets::row_of(link, bucket) == row);
-      add_force_atomically(in_.call, row, force);
+      if (row < in_.owned_atoms) add_force_atomically(in_.call, row, force);
     }
   }
 
