@@ -147,7 +147,8 @@ CellAxis Cells::axis(int axis, double leeway) const {
 }
 
 CellPattern Cells::pattern() const {
-  return {domain_.ranks, pulses_, domain_.box.periodic, domain_.shell};
+  const std::array<bool, 3>& periodic = domain_.box.periodic;
+  return {domain_.ranks, pulses_, periodic, domain_.shell};
 }
 
 CellTests Cells::ghost_tests() const {

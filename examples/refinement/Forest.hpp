@@ -30,6 +30,7 @@ struct Forest {
         (y + roots_along) % roots_along * roots_along + (x + roots_along) % roots_along;
     if (is_refined[root] == 0) return {{root, 0, 2 * n * x, 2 * n * y, 2 * n}};
     std::vector<Leaf> leaves;
+    leaves.reserve(4);
     for (int child = 0; child < 4; ++child)
       leaves.push_back({root, child, n * (2 * x + child % 2), n * (2 * y + child / 2), n});
     return leaves;

@@ -133,7 +133,7 @@ struct Panel {
     return folds > 1 ? -1 : 100 * point[0] + 10 * point[1] + point[2];
   }
 
-  bool is_ghost(int place) const {
+  static bool is_ghost(int place) {
     return place % side % (side - 1) == 0 || place / side % (side - 1) == 0;
   }
 };

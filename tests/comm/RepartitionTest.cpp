@@ -74,6 +74,7 @@ class Repartition : public HaloFixture {
         Kokkos::View<ParticleOrigin*, Kokkos::HostSpace>(origins.data(), origins.size()),
         halo.origins());
     std::vector<int> names;
+    names.reserve(origins.size());
     for (const ParticleOrigin& origin : origins)
       names.push_back(origin.index * size + origin.owner);
     EXPECT_TRUE(names == forwarded_names(halo, false));

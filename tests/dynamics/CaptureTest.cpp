@@ -47,7 +47,7 @@ struct Ring {
     return {scale, next[1] - position(atom, scale)[1], 0};
   }
 
-  std::vector<double> positions(int first, int end, double scale) const {
+  static std::vector<double> positions(int first, int end, double scale) {
     std::vector<double> x;
     for (int atom = first; atom < end; ++atom) {
       for (const double value : position(atom, scale)) x.push_back(value);
@@ -193,6 +193,7 @@ TEST_P(Capture, BlocksAndAPackerKeepTheirViewsWhileOthersAreExchanged) {
   constexpr int count = 12;
   const auto fields_of = [](const Kokkos::View<int*>& storage) {
     std::vector<Field> fields;
+    fields.reserve(count);
     for (int f = 0; f < count; ++f)
       fields.emplace_back(Kokkos::subview(storage, std::pair(3 * f, 3 * f + 3)));
     return fields;

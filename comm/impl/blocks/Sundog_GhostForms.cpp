@@ -123,6 +123,7 @@ class FieldPair {
   void validate() const {
     const auto extents_of = [](const FieldOutline& field, const std::vector<int>& dimensions) {
       std::vector<std::int64_t> extents;
+      extents.reserve(dimensions.size());
       for (const int d : dimensions) extents.push_back(field.shape.extents[d]);
       return extents;
     };

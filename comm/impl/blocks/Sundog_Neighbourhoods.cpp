@@ -163,16 +163,20 @@ void Neighbourhoods::match(const Communicator& comm) {
         order.push_back(accept(claim, rank));
       }
     }
-    for (int c = 0; c < int(contacts_.size()); ++c) {
-      Contact& contact = contacts_[c];
-      if (contact.rank != rank_ || contact.counterpart != Contact::none) continue;
-      // One search serves both ends.
-      Contact& other = contacts_[contact.counterpart = accept(claim_of(contact), rank_)];
-      other.counterpart = c;
-      contact.kind = own_[other.block].kind;
-      contact.walls = other.walls;
-    }
+    match_within_rank();
   });
+}
+
+void Neighbourhoods::match_within_rank() {
+  for (int c = 0; c < int(contacts_.size()); ++c) {
+    Contact& contact = contacts_[c];
+    if (contact.rank != rank_ || contact.counterpart != Contact::none) continue;
+    // One search serves both ends.
+    Contact& other = contacts_[contact.counterpart = accept(claim_of(contact), rank_)];
+    other.counterpart = c;
+    contact.kind = own_[other.block].kind;
+    contact.walls = other.walls;
+  }
 }
 
 }  // namespace Sundog::Impl

@@ -83,6 +83,7 @@ class Neighbourhoods {
 
   void add_contact(const BlockNeighbour& neighbour, int block, int rank_count);
   Claim claim_of(const Contact& contact) const;
+  void match_within_rank();
   int accept(const Claim& claim, int rank);
   std::string name_of(const Contact& contact) const;
 

@@ -241,19 +241,20 @@ bool BoxChunking::suit_series() const {
   return flow_ == Flow::reverse_add && has_enough && bytes <= fields * most_series_bytes;
 }
 
-ChunkRange BoxChunking::sums(int pulse) {
-  if (suit_series()) {
-    const int first = int(chunks_.copies.size());
-    // A field's series is not to be interrupted.
-    for (const bool are_transfers : {false, true}) {
-      for_links([&](const PlacedLink& link, const End& /*field*/) {
-        if ((link.owner.array == transfer_array) == are_transfers) stamp(link, true);
-      });
-      if (!links_.has_levels) break;
-    }
-    return chunks_.series_from(first);
+ChunkRange BoxChunking::series() {
+  const int first = int(chunks_.copies.size());
+  // A field's series is not to be interrupted.
+  for (const bool are_transfers : {false, true}) {
+    for_links([&](const PlacedLink& link, const End& /*field*/) {
+      if ((link.owner.array == transfer_array) == are_transfers) stamp(link, true);
+    });
+    if (!links_.has_levels) break;
   }
+  return chunks_.series_from(first);
+}
 
+ChunkRange BoxChunking::sums(int pulse) {
+  if (suit_series()) return series();
   std::vector<BoxAddend> addends;
   std::vector<BoxSum> transfers;
   const auto origin_of = [&](int array) {

@@ -68,6 +68,7 @@ class BoxChunking {
   void stamp(const PlacedLink& link, bool adds);
   ChunkRange copies(bool packs);
   bool suit_series() const;
+  ChunkRange series();
   ChunkRange sums(int pulse);
 
   const BoxLinks& links_;

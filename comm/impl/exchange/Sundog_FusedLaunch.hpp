@@ -82,10 +82,7 @@ struct FusedLaunch {
     // The teams that draw the last tickets draw no more, so that every ticket has a task.
     for (bool draws = true; draws;) {
       team.step([&](int lane) {
-        if (lane != 0) return;
-        shared.ticket = fabric.draw(counters->drawn);
-        shared.failed = false;
-        if (shared.ticket < TaskCounters::given_up) shared.phase = phase_of(shared.ticket);
+        if (lane == 0) draw_ticket(fabric, shared);
       });
       if (shared.ticket >= TaskCounters::given_up) return;
       draws = shared.ticket < unsigned(task_count - team_count);
@@ -109,6 +106,13 @@ struct FusedLaunch {
   }
 
  private:
+  template <class Fabric>
+  SUNDOG_IMPL_INLINE void draw_ticket(const Fabric& fabric, FusedScratch& shared) const {
+    shared.ticket = fabric.draw(counters->drawn);
+    shared.failed = false;
+    if (shared.ticket < TaskCounters::given_up) shared.phase = phase_of(shared.ticket);
+  }
+
   SUNDOG_IMPL_INLINE unsigned among_mine(int task) const { return task - first_task; }
 
   template <class Fabric>

@@ -78,6 +78,7 @@ void ZoneLinks::add_told() {
   }
   const auto slots_of = [](const std::vector<Told>& lists) {
     std::vector<CountExchange::Slot> slots;
+    slots.reserve(lists.size());
     for (const Told& list : lists) slots.push_back({list.peer, list.count_slot});
     return slots;
   };
@@ -177,6 +178,10 @@ void ZoneLinks::describe(const std::vector<int>& counts, const int* lists) {
       add_link(direct_pulse_, z, *zone.receiver, counts[slot(owned, z)], {list_of(owned, z)});
     if (zone.owner) receive(direct_pulse_, z, *zone.owner);
   }
+  link_told(counts);
+}
+
+void ZoneLinks::link_told(const std::vector<int>& counts) {
   for (const Side side : {owner_side, ghost_side}) {
     for (const auto& [peer, count_slot, list_slot] : side == owner_side ? told_ : heard_) {
       if (peer == rank_) continue;

@@ -86,6 +86,7 @@ class ZoneLinks {
   void add_told();
   void choose_pulses();
   void describe(const std::vector<int>& counts, const int* lists);
+  void link_told(const std::vector<int>& counts);
   void add_link(int pulse, int zone, const Cells::Neighbour& to, int count, const RowSpan& rows);
 
   CellPattern pattern_;

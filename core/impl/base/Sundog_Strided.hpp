@@ -62,7 +62,8 @@ class Span : IndexCheck<1> {
   Span(Container& values) : Span(values.data(), std::int64_t(values.size())) {}
 
   template <class U, class = std::enable_if_t<std::is_same_v<T, const U>>>
-  SUNDOG_IMPL_INLINE Span(const Span<U>& other) : IndexCheck<1>(other), data_(other.data()) {}
+  SUNDOG_IMPL_INLINE Span(const Span<U>& other)
+      : IndexCheck<1>(static_cast<const IndexCheck<1>&>(other)), data_(other.data()) {}
 
   SUNDOG_IMPL_INLINE explicit operator bool() const { return data_ != nullptr; }
   SUNDOG_IMPL_INLINE T* data() const { return data_; }

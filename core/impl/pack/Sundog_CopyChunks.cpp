@@ -63,7 +63,7 @@ int CopySplitter::number_of(CopyLayout layout) {
   const auto& [from, to, shape, word_bytes, scalar, adds, negates, on_host] = layout;
   const auto [entry, is_new] = numbers_.try_emplace(
       {from[0], from[1], from[2], to[0], to[1], to[2], shape.extents[0], shape.extents[1],
-       shape.extents[2], word_bytes, scalar.is_real, adds, negates},
+       shape.extents[2], word_bytes, int(scalar.is_real), int(adds), int(negates)},
       int(layouts_.size()));
   if (is_new) {
     layout.on_host = host_kernel_for(layout);

@@ -70,13 +70,7 @@ struct OrderSlotsKernel {
     team.step([&](int lane) {
       scratch.buckets.clear(lane);
       if (lane == 0) scratch.total = 0;
-      for (int i = lane; i < round_up(count, width); i += width) {
-        for (int a = 0; a < list.kind.atoms; ++a) {
-          const int row = i < count ? list.atoms(first + i, a) : -1;
-          scratch.rows[(i - lane) * list.kind.atoms + a * width + lane] =
-              row < row_count ? row : -1;
-        }
-      }
+      read_rows(scratch, first, count, lane);
     });
     for_valid([&](int force) {
       scratch.nexts[force] = scratch.buckets.push(scratch.rows[force], force);
@@ -100,6 +94,16 @@ struct OrderSlotsKernel {
       lists.subtotals[subtotal].next =
           Kokkos::atomic_exchange(&lists.firsts[scratch.rows[force]], int(subtotal) + 1) - 1;
     });
+  }
+
+  /// A row that is out of range, or of no interaction, becomes negative.
+  KOKKOS_FUNCTION void read_rows(Scratch& scratch, int first, int count, int lane) const {
+    for (int i = lane; i < round_up(count, width); i += width) {
+      for (int a = 0; a < list.kind.atoms; ++a) {
+        const int row = i < count ? list.atoms(first + i, a) : -1;
+        scratch.rows[(i - lane) * list.kind.atoms + a * width + lane] = row < row_count ? row : -1;
+      }
+    }
   }
 
   KOKKOS_FUNCTION static void find_rank(Scratch& scratch, int force) {
@@ -224,7 +228,7 @@ void BoundLists<Real, Exec>::order_slots(const Exec& exec, std::int64_t teams) {
     constexpr int most = std::numeric_limits<int>::max() - 1;
     SUNDOG_IMPL_REQUIRE(needed <= most,
                         "the lists are too long to be bound; pass them in each call");
-    const std::int64_t room = smaller<std::int64_t>(needed + needed / 4, most);
+    const auto room = smaller<std::int64_t>(needed + needed / 4, most);
     subtotals_.resize(exec, 0);
     slot_ends_.resize(exec, room);
     subtotal_teams_.resize(exec, room);
