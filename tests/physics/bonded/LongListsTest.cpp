@@ -49,20 +49,25 @@ struct Case {
     return by_column ? column * rows + row : row * width + column;
   }
 
+  Vector3 end_to_end(const int* at) const {
+    Vector3 d = {};
+    for (int a = 1; a < atoms; ++a) {
+      Vector3 link;
+      for (int c = 0; c < 3; ++c)
+        link[c] = positions[place(at[a - 1], c, 3)] - positions[place(at[a], c, 3)];
+      link = box().nearest_image(link);
+      for (int c = 0; c < 3; ++c) d[c] += link[c];
+    }
+    return d;
+  }
+
   /// The outputs of each row, and then the total energy.
   std::vector<double> expected() const {
     std::vector<double> out(rows * width() + 1);
     for (int i = 0; i < count(); ++i) {
       const int* at = &list[i * (atoms + 1)];
       const double k = at[atoms] == 0 ? 3 : 5;
-      Vector3 d = {};
-      for (int a = 1; a < atoms; ++a) {
-        Vector3 link;
-        for (int c = 0; c < 3; ++c)
-          link[c] = positions[place(at[a - 1], c, 3)] - positions[place(at[a], c, 3)];
-        link = box().nearest_image(link);
-        for (int c = 0; c < 3; ++c) d[c] += link[c];
-      }
+      const Vector3 d = end_to_end(at);
       const double shares[] = {d[0] * d[0] + d[1] * d[1] + d[2] * d[2],
                                d[0] * d[0],
                                d[1] * d[1],

@@ -90,15 +90,7 @@ class GpuTileKernel {
         team.step([&](int lane) { evaluate_again(scratch, tile, lane); });
     }
     team.last_step([&](int lane) { add_to_caller(scratch, scratch.owned_atoms, lane); });
-    if constexpr (WithSums) {
-      scratch.sums.add_up(team,
-                          [&](int sum, Real total) { add_to_sum(in_.call, tile, sum, total); });
-      team.last_step([&](int lane) {
-        CallSums& next = in_.call.results->sums[1 - in_.call.turn];
-        for (int i = lane; tile == 0 && i < sum_copies * sum_count; i += width)
-          next[i / sum_count][i % sum_count] = ExactSum{};
-      });
-    }
+    if constexpr (WithSums) add_sums(team, tile);
   }
 
  private:
@@ -330,6 +322,17 @@ class GpuTileKernel {
       }
       add_atomically(in_.call.forces, scratch.atoms[atom], axis, in_.call.scale * force);
     }
+  }
+
+  /// The first tile also clears the next call's.
+  SUNDOG_IMPL_INLINE void add_sums(const TileTeam& team, int tile) const {
+    team.scratch().sums.add_up(
+        team, [&](int sum, Real total) { add_to_sum(in_.call, tile, sum, total); });
+    team.last_step([&](int lane) {
+      CallSums& next = in_.call.results->sums[1 - in_.call.turn];
+      for (int i = lane; tile == 0 && i < sum_copies * sum_count; i += width)
+        next[i / sum_count][i % sum_count] = ExactSum{};
+    });
   }
 
   TileArguments<Real> in_;
