@@ -2,6 +2,7 @@
 
 // The kernels that find a rank's records, in the order in which they run.
 
+#include <impl/base/Sundog_Bits.hpp>
 #include <impl/base/Sundog_Search.hpp>
 #include <impl/domain/Sundog_DomainRows.hpp>
 #include <impl/kokkos/Sundog_Spaces.hpp>
@@ -14,7 +15,8 @@ struct BindStatus {
 
   int fault, row;
   std::int64_t id;
-  std::int64_t id_sum;  // of the home atoms
+  std::uint32_t id_sum;  // of the home atoms
+  int copies;            // which may be more than there is room for
   std::int64_t interactions, balance;
   int tiles, home_only_tiles;
 
@@ -29,8 +31,8 @@ struct BindStatus {
   }
 };
 
-/// Copies the caller's ids and zones, and adds up the ids at home.
-struct ReadIdsKernel {
+/// Copies the caller's ids and zones, and enters each row in the hash table.
+struct InsertRowsKernel {
   Strided<const std::int64_t, 1> wide_ids;
   Strided<const int, 1> narrow_ids;
   Strided<const int, 2> cell_offsets;
@@ -38,52 +40,56 @@ struct ReadIdsKernel {
   RowTable rows;
   BindStatus* status;
 
-  KOKKOS_FUNCTION void operator()(int row, std::int64_t& id_sum) const {
-    const std::int64_t id = rows.ids[row] = wide_ids ? wide_ids(row) : narrow_ids(row);
-    if (id < 0 || id >= atom_count) status->raise(BindStatus::id_out_of_range, row, id);
-    int zone = 0;
-    for (int axis = 0; cell_offsets && row >= rows.home_count && axis < 3; ++axis) {
-      if (cell_offsets(row, axis) < 0) status->raise(BindStatus::negative_offset, row, id);
-      zone |= int(cell_offsets(row, axis) != 0) << axis;
-    }
-    rows.zones[row] = std::uint8_t(zone);
-    if (rows.is_home(row)) id_sum += std::uint32_t(id);
-  }
-};
-
-struct InsertRowsKernel {
-  RowTable rows;
-  BindStatus* status;
-
   KOKKOS_FUNCTION void operator()(int row) const {
-    const std::int64_t id = rows.ids[row];
+    const std::int64_t id = rows.ids[row] = id_of(row);
+    if (id < 0 || id >= atom_count) status->raise(BindStatus::id_out_of_range, row, id);
+    const int zone = rows.zones[row] = zone_of(row);
     std::uint32_t entry = rows.first_entry(id);
     for (int expected = 0;;) {
       const int found = Kokkos::atomic_compare_exchange(&rows.entries[entry], expected, row + 1);
       if (found == expected) return;
       const int other = found - 1;
-      if (rows.ids[other] != id) {
+      if (id_of(other) != id) {
         entry = rows.next_entry(entry);
         continue;
       }
       if (rows.is_home(row) && rows.is_home(other))
         status->raise(BindStatus::at_home_twice, larger(row, other), id);
-      if (rows.zones[other] != rows.zones[row] ? rows.zones[other] < rows.zones[row] : other < row)
-        return;
+      const int other_zone = zone_of(other);
+      if (other_zone != zone ? other_zone < zone : other < row) return;
       expected = found;
     }
   }
+
+  KOKKOS_FUNCTION std::int64_t id_of(int row) const {
+    return wide_ids ? wide_ids(row) : narrow_ids(row);
+  }
+
+  KOKKOS_FUNCTION std::uint8_t zone_of(int row) const {
+    int zone = 0;
+    for (int axis = 0; cell_offsets && row >= rows.home_count && axis < 3; ++axis) {
+      if (cell_offsets(row, axis) < 0) status->raise(BindStatus::negative_offset, row, id_of(row));
+      zone |= int(cell_offsets(row, axis) != 0) << axis;
+    }
+    return std::uint8_t(zone);
+  }
 };
+
+/// The place of an id among the linked atoms, or a negative number.
+SUNDOG_IMPL_INLINE int linked_key_of(const FragmentTables& tables, std::int64_t id) {
+  if (tables.linked_count == 0) return -1;
+  const int key =
+      last_not_above(id, tables.linked_count, [&](int k) { return tables.linked_atoms[k]; });
+  return tables.linked_atoms[key] == id ? key : -1;
+}
 
 /// Counts or lists the fragments that can have records for this rank. The row of a fragment's first
 /// possible anchor speaks for it, so each comes once, and they keep the order of the rows.
 struct FindFragmentsKernel {
-  using value_type = int;
-
   FragmentTables tables;
   RowTable rows;
   std::int64_t atom_count;
-  UnmanagedView<int*> firsts;  // by row
+  UnmanagedView<int*> counts;  // by row
 
   template <class Visit>
   KOKKOS_FUNCTION void for_fragments_of(int row, const Visit& visit) const {
@@ -94,25 +100,25 @@ struct FindFragmentsKernel {
         id, tables.run_count, [&](int r) { return tables.runs[r].first_id; })];
     const std::int64_t atom = (id - run.first_id) % run.atoms_per_molecule;
     for_anchors(run.key + atom, id - atom, visit);
-    if (tables.linked_count > 0 && id <= tables.linked_atoms[tables.linked_count - 1])
-      for_anchors(id, 0, visit);
+    if (const int key = linked_key_of(tables, id); key >= 0) for_anchors(key, 0, visit);
   }
 
   template <class Visit>
   KOKKOS_FUNCTION void for_anchors(std::int64_t key, std::int64_t first_id,
                                    const Visit& visit) const {
-    int a = last_not_above(key, tables.anchor_count, [&](int i) { return tables.anchors[i].key; });
-    for (; a >= 0 && tables.anchors[a].key == key; --a) {
-      const FragmentCopy copy = {first_id, tables.anchors[a].fragment};
-      if (!has_anchor_before(copy, tables.anchors[a].atom)) visit(copy);
+    for (auto a = tables.first_anchors[key], end = tables.first_anchors[key + 1]; a < end; ++a) {
+      const Anchor anchor = tables.anchors[a];
+      const FragmentCopy copy = {first_id, anchor.fragment};
+      if (!has_anchor_before(copy, anchor)) visit(copy);
     }
   }
 
-  KOKKOS_FUNCTION bool has_anchor_before(const FragmentCopy& copy, int atom) const {
-    const Bits anchors = tables.fragments[copy.fragment].anchors;
-    while (--atom >= 0) {
-      if (has_bit(anchors, atom) && rows.may_anchor(rows.row_of(copy.id_of(tables, atom))))
-        return true;
+  KOKKOS_FUNCTION bool has_anchor_before(const FragmentCopy& copy, const Anchor& anchor) const {
+    if (anchor.previous == Anchor::none) return false;
+    if (rows.may_anchor(rows.row_of(copy.first_id + anchor.previous))) return true;
+    for (Bits left = tables.fragments[copy.fragment].anchors & lowest_bits(anchor.atom); left != 0;
+         left &= left - 1) {
+      if (rows.may_anchor(rows.row_of(copy.id_of(tables, lowest_bit_of(left))))) return true;
     }
     return false;
   }
@@ -122,69 +128,96 @@ struct CountFragmentsKernel : FindFragmentsKernel {
   KOKKOS_FUNCTION void operator()(int row) const {
     int count = 0;
     for_fragments_of(row, [&](const FragmentCopy& /*copy*/) { ++count; });
-    firsts[row] = count;
+    counts[row] = count;
   }
 };
 
+/// A scan. The upper half of its value adds up the ids at home, which saves a reduction.
 struct ListFragmentsKernel : FindFragmentsKernel {
-  int row_count, copy_count;
+  using value_type = std::uint64_t;
+
   UnmanagedView<FragmentCopy*> copies;
+  BindStatus* status;
 
-  KOKKOS_FUNCTION void operator()(int row) const {
-    int next = firsts[row];
-    if (next == (row + 1 < row_count ? firsts[row + 1] : copy_count)) return;
-    for_fragments_of(row, [&](const FragmentCopy& copy) { copies[next++] = copy; });
+  KOKKOS_FUNCTION void operator()(int row, std::uint64_t& sum, bool is_final) const {
+    const int count = counts[row];
+    auto next = std::uint32_t(sum);
+    sum += count + (rows.is_home(row) ? std::uint64_t(rows.ids[row]) << 32 : 0);
+    if (!is_final) return;
+    if (count > 0 && std::uint32_t(sum) <= copies.size())
+      for_fragments_of(row, [&](const FragmentCopy& copy) { copies[next++] = copy; });
+    if (row + 1 < int(counts.size())) return;
+    status->copies = int(std::uint32_t(sum));
+    status->id_sum = std::uint32_t(sum >> 32);
   }
 };
 
-/// Turns counts into the sums of those before them.
-struct PrefixSumKernel {
-  using value_type = int;
+/// The list of fragments, before the host knows its length.
+struct CopyList {
+  UnmanagedView<const FragmentCopy*> copies;
+  BindStatus* status;
 
-  UnmanagedView<int*> values;
-  int* total = nullptr;
-
-  KOKKOS_FUNCTION void operator()(int index, int& sum, bool is_final) const {
-    const int count = values[index];
-    if (is_final) values[index] = sum;
-    sum += count;
-    if (is_final && total != nullptr && index + 1 == int(values.size())) *total = sum;
+  /// Zero if there was too little room, as the bind is then repeated.
+  KOKKOS_FUNCTION int count() const {
+    return status->copies <= int(copies.size()) ? status->copies : 0;
   }
 };
 
-/// Looks up the rows of each fragment's atoms. A lookup waits for three loads in turn, so on a GPU
-/// several lanes share a fragment.
-template <int Lanes>
+/// On a GPU several lanes share a fragment, as each would otherwise wait for many loads in turn.
+struct FragmentLanes {
+  int bits;
+
+  KOKKOS_FUNCTION int count() const { return 1 << bits; }
+  KOKKOS_FUNCTION int copy_of(std::int64_t index) const { return int(index >> bits); }
+  KOKKOS_FUNCTION int lane_of(std::int64_t index) const { return int(index) & (count() - 1); }
+};
+
+/// Looks up the rows of each fragment's atoms.
 struct FindRowsKernel {
   FragmentTables tables;
   RowTable rows;
-  UnmanagedView<const FragmentCopy*> copies;
+  CopyList list;
+  FragmentLanes lanes;
   UnmanagedView<int**> fragment_rows;
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
-    const FragmentCopy copy = copies[index / Lanes];
-    for (int atom = int(index % Lanes); atom < tables.fragments[copy.fragment].atom_count;
-         atom += Lanes)
-      fragment_rows(index / Lanes, atom) = rows.row_of(copy.id_of(tables, atom));
+    const int c = lanes.copy_of(index);
+    if (c >= list.count()) return;
+    const FragmentCopy copy = list.copies[c];
+    const Fragment fragment = tables.fragments[copy.fragment];
+    for (int a = lanes.lane_of(index); a < fragment.atom_count; a += lanes.count())
+      fragment_rows(c, a) = rows.row_of(copy.first_id + tables.atoms[fragment.first_atom + a].atom);
   }
 };
 
-/// What some fragments take of a tile.
-struct TileLoad {
-  std::uint16_t atoms, slots, clusters, singles;
+/// The force slots of a whole fragment that a rank does without.
+struct DroppedSlots {
+  static constexpr int word_count = divide_up(Fragment::max_slots, 64);
 
-  KOKKOS_FUNCTION TileLoad operator+(const TileLoad& b) const {
-    return {std::uint16_t(atoms + b.atoms), std::uint16_t(slots + b.slots),
-            std::uint16_t(clusters + b.clusters), std::uint16_t(singles + b.singles)};
+  Bits words[word_count];
+
+  KOKKOS_FUNCTION void add(int slot) {
+    SUNDOG_IMPL_UNROLLED(w, word_count) {
+      words[w] |= Bits(slot / 64 == w) << slot % 64;
+    }
   }
-  KOKKOS_FUNCTION bool exceeds(const TileLoad& b) const {
-    return atoms > b.atoms || slots > b.slots || clusters > b.clusters || singles > b.singles;
+
+  /// How many of the slots before this one remain.
+  KOKKOS_FUNCTION int kept_before(int slot) const {
+    static_assert(word_count == 3);
+    if ((words[0] | words[1] | words[2]) == 0) return slot;
+    int dropped = 0;
+    SUNDOG_IMPL_UNROLLED(w, word_count) {
+      dropped += bits_set_in(words[w] & lowest_bits(larger(0, slot - 64 * w)));
+    }
+    return slot - dropped;
   }
 };
 
 /// The part of a fragment that this rank computes.
 struct FragmentChoice {
   Bits records, atoms;
+  DroppedSlots dropped;
   TileLoad load;
   std::int64_t interactions;
   std::uint32_t balance;  // see CompletenessCounts
@@ -195,21 +228,38 @@ struct FragmentChoice {
   std::uint8_t unproven;
 };
 
+template <int Block>
 struct ChooseRecordsKernel {
   FragmentTables tables;
   RowTable rows;
-  UnmanagedView<const FragmentCopy*> copies;
+  CopyList list;
   UnmanagedView<const int**> fragment_rows;
   UnmanagedView<FragmentChoice*> choices;
 
   KOKKOS_FUNCTION void operator()(int index) const {
-    const FragmentCopy copy = copies[index];
+    if (index >= list.count()) return;
+    const FragmentCopy copy = list.copies[index];
     const Fragment fragment = tables.fragments[copy.fragment];
-    const HeldAtoms held(rows, fragment.atom_count,
-                         [&](int atom) { return fragment_rows(index, atom); });
+    const auto held = HeldAtoms::of<Block>(rows, fragment.atom_count,
+                                           [&](int atom) { return fragment_rows(index, atom); });
     FragmentChoice choice = {};
+    choice.records = lowest_bits(fragment.record_count);
+    choice.atoms = lowest_bits(fragment.atom_count);
+    choice.interactions = fragment.interactions;
+    if (!held.are_home(choice.atoms)) drop_records(copy, fragment, held, choice);
+    choice.load =
+        TileLoad(bits_set_in(choice.atoms), choice.dropped.kept_before(fragment.slot_count),
+                 bits_set_in(choice.records & fragment.clusters),
+                 bits_set_in(choice.records & ~fragment.clusters));
+    choice.has_ghosts = !held.are_home(choice.atoms);
+    choices[index] = choice;
+  }
+
+  KOKKOS_FUNCTION void drop_records(const FragmentCopy& copy, const Fragment& fragment,
+                                    const HeldAtoms& held, FragmentChoice& choice) const {
+    choice.atoms = 0;
     for (int r = 0; r < fragment.record_count; ++r) {
-      const FragmentRecord& record = tables.records[fragment.first_record + r];
+      const FragmentRecord record = tables.records[fragment.first_record + r];
       const bool computes = held.computes(record);
       if (computes != held.has_anchor_of(record)) {
         const auto hash = std::uint32_t(
@@ -217,16 +267,16 @@ struct ChooseRecordsKernel {
         choice.balance += computes ? hash : -hash;
         choice.unproven = std::uint8_t(r + 1);
       }
-      if (!computes) continue;
-      choice.records |= Bits(1) << r;
-      choice.atoms |= record.needs;
-      choice.load.slots += record.slots;
-      ++(record.is_cluster ? choice.load.clusters : choice.load.singles);
-      choice.interactions += record.interactions;
+      if (computes) {
+        choice.atoms |= record.needs;
+        continue;
+      }
+      choice.records ^= Bits(1) << r;
+      choice.interactions -= record.interactions;
+      SUNDOG_IMPL_UNROLLED(s, Cluster::atoms) {
+        if (record.atoms[s] != FragmentRecord::no_atom) choice.dropped.add(record.slots[s]);
+      }
     }
-    for (Bits left = choice.atoms; left != 0; left &= left - 1) ++choice.load.atoms;
-    choice.has_ghosts = !held.are_home(choice.atoms);
-    choices[index] = choice;
   }
 };
 

@@ -69,8 +69,8 @@ class Inquiry {
 
  private:
   HeldAtoms held_of(const FragmentCopy& copy) const {
-    return {binding_.rows, tables_.fragments[copy.fragment].atom_count,
-            [&](int atom) { return binding_.rows.row_of(copy.id_of(tables_, atom)); }};
+    return HeldAtoms::of(binding_.rows, tables_.fragments[copy.fragment].atom_count,
+                         [&](int atom) { return binding_.rows.row_of(copy.id_of(tables_, atom)); });
   }
 
   struct Pair {

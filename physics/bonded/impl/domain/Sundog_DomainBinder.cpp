@@ -1,6 +1,5 @@
 #include <impl/domain/Sundog_DomainBinder.hpp>
 #include <impl/field/Sundog_FieldChecks.hpp>
-#include <impl/kokkos/Sundog_Scan.hpp>
 
 #include <algorithm>
 
@@ -27,6 +26,15 @@ void validate(const DomainAtoms& atoms) {
   require_access<Exec>(atoms.cell_offsets, Access::read, "cell_offsets");
 }
 
+/// About one for every two atoms of a fragment.
+template <class Exec>
+FragmentLanes lanes_for(int atoms) {
+  FragmentLanes lanes = {};
+  while (!runs_on_host<Exec> && 2 * lanes.count() < std::min(atoms, +Fragment::max_atoms))
+    ++lanes.bits;
+  return lanes;
+}
+
 struct CopyPositionsKernel {
   RealTable positions;
   UnmanagedView<double*> copy;
@@ -44,6 +52,7 @@ void DomainBinder<Exec>::assign(const Exec& exec, const Fragments& fragments) {
   most_atoms_ = 0;
   for (const Fragment& each : fragments.fragments)
     most_atoms_ = std::max<int>(most_atoms_, each.atom_count);
+  lanes_ = lanes_for<Exec>(most_atoms_);
   std::size_t next = 0;
   tables_ = fragments_.tables([&](const auto& values) {
     if (next == table_bytes_.size()) table_bytes_.emplace_back("Sundog::DomainBondedPlan::tables");
@@ -62,15 +71,26 @@ void DomainBinder<Exec>::bind(const Exec& exec, const DomainAtoms& atoms, const 
   is_bound_ = false;
   counts_ = {};
   validate<Exec>(atoms);
-  index_rows(exec, atoms);
-  choose_records(exec);
-  const TilePacking packing = seat_fragments(exec, sizes);
-  const BindStatus status = fetch_status(exec);
+  const int singles =
+      sizes.singles_per_lane(fragments_.singles_per_atom * double(atoms.home_count));
+  const Bits width = sizes.width;
+  const TileLoad capacity(tile_atoms_per_lane * width, tile_slots_per_lane * width, width,
+                          singles * width);
+  // The host waits only once if the fragments fit the room of the last bind.
+  BindStatus status = {};
+  do {
+    if (status.copies > 0) room_ = status.copies + status.copies / 4 + 64;
+    index_rows(exec, atoms);
+    choose_records(exec);
+    seat_fragments(exec, capacity);
+    status = fetch_status(exec);
+  } while (status.copies > room_);
+  copies_.resize(exec, status.copies);
+  if (status.copies > 0) lanes_ = lanes_for<Exec>(rows_.home_count / status.copies);
   tile_count_ = status.tiles;
   home_only_tiles_ = status.home_only_tiles;
-  write_tiles(exec, packing, marks_contended, tiles);
-  counts_ = {atoms.home_count, status.interactions, std::uint32_t(status.id_sum),
-             std::uint32_t(status.balance)};
+  write_tiles(exec, capacity, marks_contended, tiles);
+  counts_ = {atoms.home_count, status.interactions, status.id_sum, std::uint32_t(status.balance)};
   unproven_ = status.unproven;
   is_bound_ = true;
 }
@@ -108,99 +128,83 @@ void DomainBinder<Exec>::index_rows(const Exec& exec, const DomainAtoms& atoms) 
   clear_bytes(exec, status_.data(), sizeof(BindStatus));
   rows_ = {ids_, zones_, entries_, entries - 1, int(atoms.home_count), bool(atoms.cell_offsets)};
 
-  ReadIdsKernel read{{},
-                     {},
-                     strided_of<const int, 2>(atoms.cell_offsets),
-                     fragments_.atom_count,
-                     rows_,
-                     status_.data()};
+  InsertRowsKernel insert{{},
+                          {},
+                          strided_of<const int, 2>(atoms.cell_offsets),
+                          fragments_.atom_count,
+                          rows_,
+                          status_.data()};
   if (atoms.ids.impl_shape().element.bytes == 8) {
-    read.wide_ids = strided_of<const std::int64_t, 1>(atoms.ids);
+    insert.wide_ids = strided_of<const std::int64_t, 1>(atoms.ids);
   } else {
-    read.narrow_ids = strided_of<const int, 1>(atoms.ids);
+    insert.narrow_ids = strided_of<const int, 1>(atoms.ids);
   }
-  const Kokkos::View<std::int64_t, typename Exec::memory_space, Kokkos::MemoryUnmanaged> id_sum(
-      &status_.data()->id_sum);
-  Kokkos::parallel_reduce("Sundog::DomainBondedPlan::read_ids",
-                          Kokkos::RangePolicy<Exec>(exec, 0, count), read, id_sum);
-  for_range("Sundog::DomainBondedPlan::insert_rows", exec, count,
-            InsertRowsKernel{rows_, status_.data()});
+  for_range("Sundog::DomainBondedPlan::insert_rows", exec, count, insert);
 }
 
 template <class Exec>
 void DomainBinder<Exec>::choose_records(const Exec& exec) {
-  const int rows = tables_.anchor_count == 0 ? 0
-                   : rows_.is_eighth_shell   ? row_count()
-                                             : rows_.home_count;
-  firsts_.resize(exec, rows);
-  const FindFragmentsKernel find{tables_, rows_, fragments_.atom_count, firsts_.view()};
+  const int rows = rows_.is_eighth_shell ? row_count() : rows_.home_count;
+  fragment_counts_.resize(exec, rows);
+  copies_.resize(exec, room_);
+  choices_.resize(exec, room_);
+  fragment_rows_.resize(exec, std::size_t(room_) * most_atoms_);
+  if (rows == 0) return;
+  const FindFragmentsKernel find{tables_, rows_, fragments_.atom_count, fragment_counts_.view()};
   for_range("Sundog::DomainBondedPlan::count_fragments", exec, rows, CountFragmentsKernel{find});
-  const int copies = total_of_scan<int>("Sundog::DomainBondedPlan::number_fragments", exec, 0, rows,
-                                        PrefixSumKernel{firsts_.view()});
-  copies_.resize(exec, copies);
-  choices_.resize(exec, copies);
-  fragment_rows_.resize(exec, std::size_t(copies) * most_atoms_);
-  for_range("Sundog::DomainBondedPlan::list_fragments", exec, rows,
-            ListFragmentsKernel{find, rows, copies, copies_.view()});
-  constexpr int lanes = runs_on_host<Exec> ? 1 : 16;
-  for_range("Sundog::DomainBondedPlan::find_rows", exec, std::int64_t(copies) * lanes,
-            FindRowsKernel<lanes>{tables_, rows_, copies_.view(), fragment_rows()});
-  for_range("Sundog::DomainBondedPlan::choose_records", exec, copies,
-            ChooseRecordsKernel{tables_, rows_, copies_.view(), fragment_rows(), choices_.view()});
+  Kokkos::parallel_scan("Sundog::DomainBondedPlan::list_fragments",
+                        lightweight(Kokkos::RangePolicy<Exec>(exec, 0, rows)),
+                        ListFragmentsKernel{find, copies_.view(), status_.data()});
+  for_range("Sundog::DomainBondedPlan::find_rows", exec, std::int64_t(room_) * lanes_.count(),
+            FindRowsKernel{tables_, rows_, copy_list(), lanes_, fragment_rows()});
+  for_range("Sundog::DomainBondedPlan::choose_records", exec, room_,
+            ChooseRecordsKernel < runs_on_host<Exec>
+                ? 1
+                : 16 > {tables_, rows_, copy_list(), fragment_rows(), choices_.view()});
 }
 
 template <class Exec>
-TilePacking DomainBinder<Exec>::seat_fragments(const Exec& exec, const TileSizes& sizes) {
-  constexpr double atoms_per_batch = 4096;  // its last tile is partly empty
-  const int copies = int(copies_.size());
-  const double atoms = std::max(1, rows_.home_count);
-  const int batch_size = int(std::clamp(atoms_per_batch * copies / atoms, 128.0, 2048.0));
-  const int batches = divide_up(copies, batch_size);
-  const auto lanes_of = [&](int multiple) { return std::uint16_t(multiple * sizes.width); };
-  seats_.resize(exec, copies);
-  batch_tiles_.resize(exec, 2 * batches);
-  TilePacking packing{copies_.view(),
-                      choices_.view(),
-                      seats_.view(),
-                      batch_tiles_.view(),
-                      copies,
-                      batch_size,
-                      batches,
-                      {lanes_of(tile_atoms_per_lane), lanes_of(tile_slots_per_lane), lanes_of(1),
-                       lanes_of(sizes.singles_per_lane(fragments_.singles_per_atom * atoms))}};
-  for_range("Sundog::DomainBondedPlan::seat_fragments", exec, 2 * batches,
-            SeatFragmentsKernel{packing, status_.data()});
-  if (batches == 0) return packing;
+void DomainBinder<Exec>::seat_fragments(const Exec& exec, TileLoad capacity) {
+  using Kernel = SeatFragmentsKernel<Exec>;
+  const int most_batches = divide_up(room_, Batches::least_size);
+  seats_.resize(exec, room_);
+  batch_tiles_.resize(exec, 2 * most_batches);
+  if (most_batches == 0) return;
+  Kokkos::parallel_for("Sundog::DomainBondedPlan::seat_fragments",
+                       Kernel::Team::policy(exec, most_batches),
+                       Kernel{copy_list(), choices_.view(), seats_.view(), batches(), capacity});
   Kokkos::parallel_scan("Sundog::DomainBondedPlan::number_tiles",
-                        lightweight(Kokkos::RangePolicy<Exec>(exec, 0, 2 * batches)),
-                        PrefixSumKernel{batch_tiles_.view(), &status_.data()->tiles});
-  return packing;
+                        lightweight(Kokkos::RangePolicy<Exec>(exec, 0, 2 * most_batches)),
+                        NumberTilesKernel{batch_tiles_.view(), status_.data()});
 }
 
 template <class Exec>
-void DomainBinder<Exec>::write_tiles(const Exec& exec, const TilePacking& packing,
-                                     bool marks_contended, TileBuffers<Exec>& tiles) {
+void DomainBinder<Exec>::write_tiles(const Exec& exec, TileLoad capacity, bool marks_contended,
+                                     TileBuffers<Exec>& tiles) {
   const auto reserve = [&](auto& buffer, int per_tile) {
     buffer.resize(exec, std::size_t(tile_count_) * per_tile);
   };
-  const TileLoad& capacity = packing.capacity;
   reserve(tiles.counts, 1);
-  reserve(tiles.atoms, capacity.atoms);
-  reserve(tiles.slot_ends, capacity.atoms);
-  reserve(tiles.is_contended, marks_contended ? capacity.atoms : 0);
-  reserve(tiles.cluster_atoms, capacity.clusters);
-  reserve(tiles.cluster_slots, capacity.clusters);
-  reserve(tiles.cluster_tags, capacity.clusters);
-  reserve(tiles.singles, capacity.singles);
-  reserve(keys_, packing.keys_per_tile());
-  reserve(places_, packing.keys_per_tile());
-  const TileKernel kernel{tables_, packing, tiles.spans(), keys_.view(), places_.view()};
-  for_range("Sundog::DomainBondedPlan::write_keys", exec, packing.copy_count,
-            WriteKeysKernel{kernel});
+  reserve(tiles.atoms, capacity.atoms());
+  reserve(tiles.slot_ends, capacity.atoms());
+  reserve(tiles.is_contended, marks_contended ? capacity.atoms() : 0);
+  reserve(tiles.cluster_atoms, capacity.clusters());
+  reserve(tiles.cluster_slots, capacity.clusters());
+  reserve(tiles.cluster_tags, capacity.clusters());
+  reserve(tiles.singles, capacity.singles());
+  reserve(keys_, capacity.clusters() + capacity.singles());
+  reserve(places_, capacity.clusters() + capacity.singles());
+  const int copies = int(copies_.size());
+  const TileKernel kernel{tables_,       copies_.view(), choices_.view(),
+                          seats_.view(), batches(),      batches().size_for(copies),
+                          capacity,      lanes_,         tiles.spans(),
+                          keys_.view(),  places_.view()};
+  const std::int64_t lanes = std::int64_t(copies) * lanes_.count();
+  for_range("Sundog::DomainBondedPlan::write_atoms", exec, lanes,
+            WriteAtomsKernel{kernel, fragment_rows()});
   for_range("Sundog::DomainBondedPlan::order_records", exec,
-            std::int64_t(tile_count_) * capacity.clusters, OrderRecordsKernel{kernel});
-  for_range("Sundog::DomainBondedPlan::write_tiles", exec, packing.copy_count,
-            WriteTilesKernel{kernel, fragment_rows()});
+            std::int64_t(tile_count_) * capacity.clusters(), OrderRecordsKernel{kernel});
+  for_range("Sundog::DomainBondedPlan::write_records", exec, lanes, WriteRecordsKernel{kernel});
 }
 
 // An unbound rank takes part with no atoms, so that the others throw with it.

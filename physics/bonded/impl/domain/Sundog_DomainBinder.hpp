@@ -32,18 +32,22 @@ class DomainBinder {
  private:
   void index_rows(const Exec& exec, const DomainAtoms& atoms);
   void choose_records(const Exec& exec);
-  TilePacking seat_fragments(const Exec& exec, const TileSizes& sizes);
-  void write_tiles(const Exec& exec, const TilePacking& packing, bool marks_contended,
+  void seat_fragments(const Exec& exec, TileLoad capacity);
+  void write_tiles(const Exec& exec, TileLoad capacity, bool marks_contended,
                    TileBuffers<Exec>& tiles);
   BindStatus fetch_status(const Exec& exec) const;
   UnmanagedView<int**> fragment_rows() const {
     return UnmanagedView<int**>(fragment_rows_.data(), copies_.size(), most_atoms_);
   }
+  CopyList copy_list() const { return {copies_.view(), status_.data()}; }
+  Batches batches() const { return {batch_tiles_.view(), rows_.home_count}; }
 
   Fragments fragments_;
   FragmentTables tables_ = {};
   RowTable rows_ = {};
   int most_atoms_ = 0;  // of a fragment
+  int room_ = 0;        // for copies; it only grows
+  FragmentLanes lanes_ = {};
   int tile_count_ = 0, home_only_tiles_ = 0;
   CompletenessCounts counts_;
   bool is_bound_ = false;
@@ -54,7 +58,7 @@ class DomainBinder {
   Buffer<std::int64_t, Exec> ids_{"Sundog::DomainBondedPlan::ids"};
   Buffer<std::uint8_t, Exec> zones_{"Sundog::DomainBondedPlan::zones"};
   Buffer<int, Exec> entries_{"Sundog::DomainBondedPlan::entries"};
-  Buffer<int, Exec> firsts_{"Sundog::DomainBondedPlan::firsts"};
+  Buffer<int, Exec> fragment_counts_{"Sundog::DomainBondedPlan::fragment_counts"};
   Buffer<FragmentCopy, Exec> copies_{"Sundog::DomainBondedPlan::copies"};
   Buffer<int, Exec> fragment_rows_{"Sundog::DomainBondedPlan::fragment_rows"};
   Buffer<FragmentChoice, Exec> choices_{"Sundog::DomainBondedPlan::choices"};

@@ -17,6 +17,11 @@ SUNDOG_IMPL_INLINE constexpr std::uint64_t scrambled_bits(std::uint64_t value) {
 
 SUNDOG_IMPL_INLINE constexpr bool has_bit(Bits bits, int bit) { return (bits >> bit & 1) != 0; }
 
+/// For a count in [0, 64].
+SUNDOG_IMPL_INLINE constexpr Bits lowest_bits(int count) {
+  return count < 64 ? (Bits(1) << count) - 1 : ~Bits(0);
+}
+
 /// A hash table from ids to rows. Of an id's rows it holds the one with the least zone and number.
 struct RowTable {
   static constexpr int no_row = -1;
@@ -56,26 +61,28 @@ struct FragmentCopy {
   int fragment;
 
   SUNDOG_IMPL_INLINE std::int64_t id_of(const FragmentTables& tables, int atom) const {
-    return first_id + tables.atoms[tables.fragments[fragment].first_atom + atom];
+    return first_id + tables.atoms[tables.fragments[fragment].first_atom + atom].atom;
   }
 };
 
 class HeldAtoms {
  public:
-  /// `row_of(atom)` is for the fragment's atoms.
-  template <class RowOf>
-  SUNDOG_IMPL_INLINE HeldAtoms(const RowTable& rows, int atom_count, const RowOf& row_of)
-      : is_eighth_shell_(rows.is_eighth_shell) {
-    for (int atom = 0; atom < atom_count; ++atom) {
-      const int row = row_of(atom);
-      const bool is_present = row != RowTable::no_row;
-      present_ |= Bits(is_present) << atom;
-      home_ |= Bits(rows.is_home(row)) << atom;
-      const int zone = !is_present ? 7 : is_eighth_shell_ ? rows.zones[row] : 0;
-      SUNDOG_IMPL_UNROLLED(axis, 3) {
-        in_own_layer_[axis] |= Bits(~zone >> axis & 1) << atom;
+  /// `row_of(atom)` is for the fragment's atoms. A GPU waits for the loads of a `Block` together.
+  template <int Block = 1, class RowOf>
+  SUNDOG_IMPL_INLINE static HeldAtoms of(const RowTable& rows, int atom_count,
+                                         const RowOf& row_of) {
+    HeldAtoms held;
+    held.is_eighth_shell_ = rows.is_eighth_shell;
+    for (int first = 0; first < atom_count; first += Block) {
+      int found[Block];
+      SUNDOG_IMPL_UNROLLED(k, Block) {
+        found[k] = row_of(smaller(first + k, atom_count - 1));
+      }
+      SUNDOG_IMPL_UNROLLED(k, Block) {
+        held.add(rows, smaller(first + k, atom_count - 1), found[k]);
       }
     }
+    return held;
   }
 
   SUNDOG_IMPL_INLINE bool are_home(Bits atoms) const { return (atoms & ~home_) == 0; }
@@ -93,7 +100,18 @@ class HeldAtoms {
   }
 
  private:
-  bool is_eighth_shell_;
+  SUNDOG_IMPL_INLINE void add(const RowTable& rows, int atom, int row) {
+    const Bits bit = Bits(row != RowTable::no_row) << atom;
+    present_ |= bit;
+    home_ |= row < rows.home_count ? bit : 0;
+    if (!is_eighth_shell_) return;
+    const int zone = bit != 0 ? rows.zones[row] : 0;
+    SUNDOG_IMPL_UNROLLED(axis, 3) {
+      in_own_layer_[axis] |= has_bit(zone, axis) ? 0 : bit;
+    }
+  }
+
+  bool is_eighth_shell_ = false;
   Bits present_ = 0, home_ = 0, in_own_layer_[3] = {};
 };
 

@@ -1,3 +1,4 @@
+#include <impl/base/Sundog_Bits.hpp>
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/domain/Sundog_Fragments.hpp>
 
@@ -25,11 +26,11 @@ std::vector<UncutRecord> in_order_of_anchors(const Colour& records) {
   for (const PlannedCluster& cluster : records.clusters)
     all.push_back({cluster.atoms,
                    0,
-                   {0, {}, 0, 0, true, {}, cluster.row, cluster.flags, cluster.interactions, 0}});
+                   {0, {}, {}, 0, true, {}, cluster.row, cluster.flags, cluster.interactions, 0}});
   for (const PlannedSingle& single : records.singles) {
     all.push_back({{},
                    (single.kind.atoms - 1) / 2,
-                   {0, {}, 0, 0, false, single.kind, single.row, 0, single.interactions, 0}});
+                   {0, {}, {}, 0, false, single.kind, single.row, 0, single.interactions, 0}});
     all.back().atoms.fill(empty_slot);
     std::copy_n(single.atoms, max_interaction_atoms, all.back().atoms.begin());
   }
@@ -39,15 +40,18 @@ std::vector<UncutRecord> in_order_of_anchors(const Colour& records) {
   return all;
 }
 
-/// Appends the fragments of one molecule type.
+/// Appends the fragments of one molecule type, and the keys of its atoms.
 class FragmentBuilder {
  public:
-  FragmentBuilder(std::vector<int> atom_at_place, std::int64_t key, Fragments& all)
-      : atom_at_place_(std::move(atom_at_place)),
-        key_(key),
+  /// `atoms` are rising, and `places` is as in MoleculeRecords.
+  FragmentBuilder(const std::vector<int>& atoms, const std::vector<int>& places, Fragments& all)
+      : atoms_(atoms),
+        index_at_place_(atoms.size()),
         all_(all),
-        index_in_fragment_(atom_at_place_.size(), none),
-        uses_(atom_at_place_.size()) {}
+        index_in_fragment_(atoms.size(), none),
+        uses_(atoms.size()) {
+    for (int a = 0; a < int(atoms.size()); ++a) index_at_place_[places.empty() ? a : places[a]] = a;
+  }
 
   void build(const Colour& records) {
     SUNDOG_IMPL_REQUIRE(all_.records.size() + records.clusters.size() + records.singles.size() <=
@@ -59,6 +63,7 @@ class FragmentBuilder {
       add(uncut);
     }
     for (std::size_t f = first; f < all_.fragments.size(); ++f) finish(int(f));
+    append_anchors();
   }
 
  private:
@@ -67,7 +72,7 @@ class FragmentBuilder {
   bool has_room_for(const UncutRecord& uncut) const {
     const Fragment& fragment = all_.fragments.back();
     int atoms = fragment.atom_count;
-    int slots = slots_;
+    int slots = fragment.slot_count;
     for (const int place : uncut.atoms) {
       if (place == empty_slot) continue;
       ++slots;
@@ -75,14 +80,13 @@ class FragmentBuilder {
     }
     return atoms <= Fragment::max_atoms && slots <= Fragment::max_slots &&
            fragment.record_count < Fragment::max_records &&
-           clusters_ + int(uncut.record.is_cluster) <= Fragment::max_clusters;
+           bits_set_in(fragment.clusters) + int(uncut.record.is_cluster) <= Fragment::max_clusters;
   }
 
   void open_fragment() {
     for (const int place : std::exchange(places_, {})) index_in_fragment_[place] = none;
-    clusters_ = slots_ = 0;
     all_.fragments.push_back(
-        {0, 0, std::int64_t(all_.atoms.size()), int(all_.records.size()), 0, 0});
+        {0, 0, 0, std::int64_t(all_.atoms.size()), 0, int(all_.records.size()), 0, 0, 0});
   }
 
   void add(const UncutRecord& uncut) {
@@ -95,37 +99,64 @@ class FragmentBuilder {
       if (index_in_fragment_[place] == none) {
         index_in_fragment_[place] = fragment.atom_count++;
         places_.push_back(place);
-        all_.atoms.push_back(place);
+        all_.atoms.push_back({place, 0});
         ++uses_[place];
       }
       record.atoms[slot] = std::uint8_t(index_in_fragment_[place]);
       record.needs |= Bits(1) << record.atoms[slot];
-      ++record.slots;
+      // For now, both count the atom's own slots.
+      record.slots[slot] =
+          std::uint8_t(all_.atoms[fragment.first_atom + record.atoms[slot]].slot_end++);
+      ++fragment.slot_count;
     }
     record.anchor = record.atoms[uncut.anchor_slot];
     fragment.anchors |= Bits(1) << record.anchor;
-    ++fragment.record_count;
-    clusters_ += int(record.is_cluster);
-    slots_ += record.slots;
+    fragment.clusters |= Bits(record.is_cluster) << fragment.record_count++;
+    fragment.interactions += record.interactions;
   }
 
-  /// Turns places back into atoms.
+  /// Turns places back into atoms, and counts slots from the fragment's first.
   void finish(int index) {
     Fragment& fragment = all_.fragments[index];
+    std::array<std::uint8_t, Fragment::max_atoms> first_slots = {};
+    int slots = 0;
+    int previous = Anchor::none;
     for (int a = 0; a < fragment.atom_count; ++a) {
-      int& atom = all_.atoms[fragment.first_atom + a];
-      if (uses_[atom] > 1) fragment.shared |= Bits(1) << a;
-      atom = atom_at_place_[atom];
-      if ((fragment.anchors >> a & 1) != 0) all_.anchors.push_back({key_ + atom, index, a});
+      FragmentAtom& atom = all_.atoms[fragment.first_atom + a];
+      const int place = atom.atom;
+      if (uses_[place] > 1) fragment.shared |= Bits(1) << a;
+      first_slots[a] = std::uint8_t(slots);
+      atom = {atoms_[index_at_place_[place]], slots += atom.slot_end};
+      if ((fragment.anchors >> a & 1) != 0)
+        anchors_.push_back(
+            {index_at_place_[place], {index, a, std::exchange(previous, atom.atom)}});
+    }
+    for (int r = 0; r < fragment.record_count; ++r) {
+      FragmentRecord& record = all_.records[fragment.first_record + r];
+      for (int s = 0; s < Cluster::atoms; ++s) {
+        if (record.atoms[s] != FragmentRecord::no_atom)
+          record.slots[s] += first_slots[record.atoms[s]];
+      }
     }
   }
 
-  std::vector<int> atom_at_place_;
-  std::int64_t key_;
+  void append_anchors() {
+    std::stable_sort(anchors_.begin(), anchors_.end(),
+                     [](const auto& a, const auto& b) { return a.first < b.first; });
+    auto next = anchors_.begin();
+    for (int a = 0; a < int(atoms_.size()); ++a) {
+      for (; next != anchors_.end() && next->first == a; ++next)
+        all_.anchors.push_back(next->second);
+      all_.first_anchors.push_back(std::int64_t(all_.anchors.size()));
+    }
+  }
+
+  const std::vector<int>& atoms_;
+  std::vector<int> index_at_place_;  // in atoms_
   Fragments& all_;
-  std::vector<int> index_in_fragment_, uses_;  // by place
-  std::vector<int> places_;                    // of the open fragment
-  int clusters_ = 0, slots_ = 0;
+  std::vector<int> index_in_fragment_, uses_;    // by place
+  std::vector<int> places_;                      // of the open fragment
+  std::vector<std::pair<int, Anchor>> anchors_;  // with their index in atoms_
 };
 
 /// The same interactions, on the atoms that they use alone.
@@ -157,39 +188,34 @@ void set_orders(std::vector<FragmentRecord>& records) {
 
 Fragments build_fragments(const BondedTopology& topology, ClusterUse use, ParameterRows& rows) {
   Fragments all;
-  const auto add_type = [&](const MoleculeType& molecule, const std::vector<int>& atoms,
-                            std::int64_t key) {
+  all.first_anchors = {0};
+  const auto add_type = [&](const MoleculeType& molecule, const std::vector<int>& atoms) {
     const auto [records, places] =
         build_records(molecule, topology.coulomb_constant, use, rows, all);
-    std::vector<int> atom_at_place = atoms;
-    for (std::size_t a = 0; a < places.size(); ++a) atom_at_place[places[a]] = atoms[a];
-    FragmentBuilder(std::move(atom_at_place), key, all).build(records);
+    FragmentBuilder(atoms, places, all).build(records);
     return records.singles.size();
   };
   const MoleculeType linked = compacted(topology.intermolecular, all.linked_atoms);
-  auto singles = double(add_type(linked, all.linked_atoms, 0));
+  auto singles = double(add_type(linked, all.linked_atoms));
 
   struct PlannedType {
     std::int64_t key;
     std::size_t singles;
   };
   std::vector<std::optional<PlannedType>> planned(topology.molecule_types.size());
-  std::int64_t next_key = topology.intermolecular.atom_count;
   for (const auto& [type, count] : topology.molecules) {
     const MoleculeType& molecule = topology.molecule_types[type];
     if (count == 0 || molecule.atom_count == 0) continue;
     if (!planned[type]) {
       std::vector<int> atoms(molecule.atom_count);
       std::iota(atoms.begin(), atoms.end(), 0);
-      planned[type] = {next_key, add_type(molecule, atoms, next_key)};
-      next_key += molecule.atom_count;
+      const auto key = std::int64_t(all.first_anchors.size() - 1);
+      planned[type] = {key, add_type(molecule, atoms)};
     }
     all.runs.push_back({all.atom_count, planned[type]->key, molecule.atom_count});
     all.atom_count += count * molecule.atom_count;
     singles += double(count) * double(planned[type]->singles);
   }
-  std::stable_sort(all.anchors.begin(), all.anchors.end(),
-                   [](const Anchor& a, const Anchor& b) { return a.key < b.key; });
   set_orders(all.records);
   all.interaction_count = topology.interaction_count();
   all.singles_per_atom = singles / std::max(1.0, double(all.atom_count));
