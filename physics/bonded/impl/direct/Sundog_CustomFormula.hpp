@@ -38,9 +38,6 @@ struct CustomFormula {
                                   this};
     // Columns pay for themselves only if they are used in vector lanes, for images or the functor.
     if constexpr (std::is_same_v<Real, double> && !suits_vector_lanes<Functor>) {
-      const auto is_dense = [](const auto& table) {
-        return table.stride(0) == 3 && table.stride(1) == 1;
-      };
       if (!in.call.box.is_periodic && !in.with_shift_forces && !in.atom_energies &&
           !in.atom_virials && is_dense(in.call.positions) && is_dense(in.call.forces.doubles))
         formula.add_one_by_one = in.with_sums ? add_one_by_one<true> : add_one_by_one<false>;

@@ -232,8 +232,10 @@ class Torsion {
   /// `start` plus `count` times the dihedral, by repeated doubling.
   SUNDOG_IMPL_INLINE Rotation<T> multiple(T count, Rotation<T> start) const {
     Rotation<T> doubled = {cosine, sine};
+    // In vector lanes, steps to spare cost less than a branch that the CPU cannot foresee.
+    constexpr int least_steps = std::is_arithmetic_v<T> ? 0 : 3;
     SUNDOG_IMPL_NO_UNROLL
-    for (; G::any(count > 0); doubled = doubled + doubled) {
+    for (int n = 0; n < least_steps || G::any(count > 0); ++n, doubled = doubled + doubled) {
       const T halved = G::nearest_integer(ScalarOf<T>(0.5) * count - ScalarOf<T>(0.25));
       const Rotation<T> more = start + doubled;
       const auto is_odd = count > 2 * halved;

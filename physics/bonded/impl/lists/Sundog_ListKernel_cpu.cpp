@@ -51,19 +51,16 @@ class CpuListKernel {
   }
 
   void gather() {
-    if (atoms_ == 1) return gather_atom(0, false);
-    gather_atom(1, false);
-    const bool is_whole = sizeof(Real) == 8 && !call_.box.is_periodic;
-    for (int a = 0; a < atoms_; ++a) {
-      if (a != 1) gather_atom(a, is_whole);
-    }
-    if (is_whole) return;
-    with_constant<Chunk::most_atoms - 2>(atoms_ - 2, [&](auto more) { join_atoms<2 + more>(); });
+    if (is_dense(call_.positions) && has_usual_atoms())
+      return with_constant<2>(atoms_ - 2, [&](auto more) { gather_from_triples<2 + more>(); });
+    for (int a = 0; a < atoms_; ++a) gather_atom(a);
+    if (atoms_ > 1)
+      with_constant<Chunk::most_atoms - 2>(atoms_ - 2, [&](auto more) { join_atoms<2 + more>(); });
   }
 
   void add_forces() const {
     const auto& own = forces_of_own_type();
-    if (is_dense(own) && !has_ghosts_ && atoms_ >= 2 && atoms_ <= 4)
+    if (is_dense(own) && !has_ghosts_ && has_usual_atoms())
       return with_constant<2>(atoms_ - 2, [&](auto more) { add_to_triples<2 + more>(own.data()); });
     call_.forces.floats ? add_forces_to(call_.forces.floats) : add_forces_to(call_.forces.doubles);
   }
@@ -143,36 +140,7 @@ class CpuListKernel {
     }
   }
 
-  template <class Scalar>
-  static bool is_dense(const Strided<Scalar, 2>& table) {
-    return table.stride(0) == 3 && table.stride(1) == 1;
-  }
-
-  void gather_atom(int a, bool from_second) {
-    const Strided<const Real, 2> x = call_.positions;
-    if (is_dense(x))
-      return gather_triples_of(a, from_second, x.data(), std::integral_constant<int, 3>());
-    if (x.stride(1) == 1) return gather_triples_of(a, from_second, x.data(), x.stride(0));
-    gather_with(a, from_second, [&](const int* rows, T* values) {
-      for (int axis = 0; axis < 3; ++axis)
-        values[axis] = vector_of<Real>([&](int lane) { return x(rows[lane], axis); });
-    });
-  }
-
-  /// It also asks for the rows' forces, which then arrive while the formula runs.
-  template <class Stride>
-  void gather_triples_of(int a, bool from_second, const Real* x, Stride stride) {
-    const auto& forces = forces_of_own_type();
-    const Real* f = forces.stride(0) == stride && !has_ghosts_ ? forces.data() : x;
-    gather_with(a, from_second, [=](const int* rows, T* values) {
-      std::int64_t offsets[lanes];
-      SUNDOG_IMPL_UNROLLED(lane, lanes) {
-        offsets[lane] = std::int64_t(rows[lane]) * stride;
-        __builtin_prefetch(f + offsets[lane], 1);
-      }
-      gather_triples<Real>([&](int lane) { return x + offsets[lane]; }, values);
-    });
-  }
+  bool has_usual_atoms() const { return atoms_ >= 2 && atoms_ <= 4; }
 
   const Strided<Real, 2>& forces_of_own_type() const {
     if constexpr (sizeof(Real) == 4) {
@@ -182,33 +150,69 @@ class CpuListKernel {
     }
   }
 
-  template <class Load>
-  SUNDOG_IMPL_FLATTEN __attribute__((noinline)) void gather_with(int a, bool from_second,
-                                                                 const Load load) {
-    Chunk& chunk = chunk_;
+  /// It also asks for the rows' forces, which then arrive while the formula runs.
+  template <int N>
+  SUNDOG_IMPL_FLATTEN __attribute__((noinline)) void gather_from_triples() {
     const Real scale = call_.scale;
-    for (int first = 0, count = chunk.count; first < count; first += lanes) {
-      const ChunkLanes<Real> these{call_, chunk, first};
+    const Real* positions = call_.positions.data();
+    const auto& forces = forces_of_own_type();
+    const Real* wanted = is_dense(forces) && !has_ghosts_ ? forces.data() : positions;
+    for (int first = 0, count = chunk_.count; first < count; first += lanes) {
+      const ChunkLanes<Real> these{call_, chunk_, first};
+      Vec<T> x[N];
+      SUNDOG_IMPL_UNROLLED(a, N) {
+        const auto offset = [&](int lane) { return 3 * std::int64_t(these.row_of(a, lane)); };
+        SUNDOG_IMPL_UNROLLED(lane, lanes) {
+          __builtin_prefetch(wanted + offset(lane), 1);
+        }
+        T values[3];
+        gather_triples<Real>([&](int lane) { return positions + offset(lane); }, values);
+        x[a] = scale * Vec<T>{values[0], values[1], values[2]};
+      }
+      set_displacements(these, x);
+    }
+  }
+
+  SUNDOG_IMPL_FLATTEN void gather_atom(int a) {
+    const Strided<const Real, 2> x = call_.positions;
+    for (int first = 0, count = chunk_.count; first < count; first += lanes) {
+      const ChunkLanes<Real> these{call_, chunk_, first};
       T values[3];
-      load(chunk.rows[a] + first, values);
-      const Vec<T> position = scale * Vec<T>{values[0], values[1], values[2]};
-      these.set(chunk.r[a], from_second ? position - these.get(chunk.r[1]) : position);
+      if (x.stride(1) == 1) {
+        gather_triples<Real>([&](int lane) { return &x(these.row_of(a, lane), 0); }, values);
+      } else {
+        for (int axis = 0; axis < 3; ++axis)
+          values[axis] = vector_of<Real>([&](int lane) { return x(these.row_of(a, lane), axis); });
+      }
+      these.set(chunk_.r[a], call_.scale * Vec<T>{values[0], values[1], values[2]});
     }
   }
 
   template <int N>
-  SUNDOG_IMPL_FLATTEN void join_atoms() {
+  SUNDOG_IMPL_FLATTEN __attribute__((noinline)) void join_atoms() {
     for (int first = 0, count = chunk_.count; first < count; first += lanes) {
       const ChunkLanes<Real> these{call_, chunk_, first};
       Vec<T> x[N];
-      Vec<T> r[N];
       SUNDOG_IMPL_UNROLLED(a, N) {
         x[a] = these.get(chunk_.r[a]);
       }
-      make_whole(these, x, r);
+      set_displacements(these, x);
+    }
+  }
+
+  template <int N>
+  SUNDOG_IMPL_INLINE void set_displacements(const ChunkLanes<Real>& these, const Vec<T> (&x)[N]) {
+    // In float, make_whole also finds atoms that are too far from the origin.
+    if (sizeof(Real) == 8 && !call_.box.is_periodic) {
       SUNDOG_IMPL_UNROLLED(a, N) {
-        if (a != 1) these.set(chunk_.r[a], r[a]);
+        if (a != 1) these.set(chunk_.r[a], x[a] - x[1]);
       }
+      return;
+    }
+    Vec<T> r[N];
+    make_whole(these, x, r);
+    SUNDOG_IMPL_UNROLLED(a, N) {
+      if (a != 1) these.set(chunk_.r[a], r[a]);
     }
   }
 
@@ -239,12 +243,16 @@ class CpuListKernel {
     const Real* x = call_.positions.data();
     for (int i = 0, count = chunk.count; i < count; ++i, next += step) {
       __builtin_prefetch(next + 2 * Chunk::capacity * step);
+      Two xy = {};
+      Real z = 0;
       SUNDOG_IMPL_UNROLLED(a, N) {
         __builtin_prefetch(x + 3 * std::int64_t(next[a * column]));
         Real* force = to + 3 * std::int64_t(chunk.rows[a][i]);
-        const Two more = {chunk.f[a][0][i], chunk.f[a][1][i]};
-        store_unaligned(force, load_unaligned<Two>(force) + more);
-        force[2] += chunk.f[a][2][i];
+        const bool is_reaction = N == 2 && a == 1;
+        xy = is_reaction ? -xy : Two{chunk.f[a][0][i], chunk.f[a][1][i]};
+        z = is_reaction ? -z : chunk.f[a][2][i];
+        store_unaligned(force, load_unaligned<Two>(force) + xy);
+        force[2] += z;
       }
     }
   }
@@ -253,12 +261,14 @@ class CpuListKernel {
     const auto vector_at = [](const auto& columns, int i) {
       return Vec<Real>{columns[0][i], columns[1][i], columns[2][i]};
     };
-    const auto& x = call_.positions;
+    const auto position_of = [&](int row) {
+      const auto& x = call_.positions;
+      return call_.scale * Vec<Real>{x(row, 0), x(row, 1), x(row, 2)};
+    };
     for (int a = 0; a < atoms_; ++a) {
       for (int i = 0; a != 1 && i < chunk_.count; ++i) {
         const int row = chunk_.rows[a][i];
-        const Vec<Real> given =
-            call_.scale * Vec<Real>{x(row, 0), x(row, 1), x(row, 2)} - vector_at(chunk_.r[1], i);
+        const Vec<Real> given = position_of(row) - position_of(chunk_.rows[1][i]);
         add_shift_force(call_, vector_at(chunk_.r[a], i) - given,
                         (1 / call_.scale) * vector_at(chunk_.f[a], i), row, chunk_.rows[1][i]);
       }

@@ -27,6 +27,12 @@ struct alignas(64) ListChunk {
   int count;
 };
 
+/// Whether its rows are triples without gaps.
+template <class Scalar>
+bool is_dense(const Strided<Scalar, 2>& table) {
+  return table.stride(0) == 3 && table.stride(1) == 1;
+}
+
 template <class Real>
 struct ChunkFormula {
   /// Sets the forces and the sums of a chunk.
