@@ -5,7 +5,7 @@ target_link_libraries(example_bonded PRIVATE Sundog::bonded)
 add_test(NAME example.bonded COMMAND example_bonded
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/inputs/peptide")
 
-foreach(name class2_angle direct_bonded packer)
+foreach(name class2_angle direct_bonded packer virtual_sites)
   add_executable(example_${name} ${name}.cpp)
   target_link_libraries(example_${name} PRIVATE Sundog::bonded)
   add_test(NAME example.${name} COMMAND example_${name})

@@ -2,7 +2,8 @@
 # it; it is not installed.
 add_library(sundog_harness STATIC harness/Measure.cpp harness/Runtime.cpp)
 sundog_set_compile_options(sundog_harness)
-sundog_add_host_sources(harness harness/BondedCheck.cpp harness/BondedSystem.cpp harness/Machine.cpp)
+sundog_add_host_sources(harness harness/BondedCheck.cpp harness/BondedSystem.cpp harness/GromacsVirial.cpp
+  harness/Machine.cpp harness/SystemFiles.cpp)
 target_include_directories(sundog_harness PUBLIC .)
 target_link_libraries(sundog_harness PUBLIC Sundog::bonded)
 if(SUNDOG_ENABLE_GRID)

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Times GROMACS's listed forces on the CPU beside `sundog bonded` in float.
 
-GROMACS's time is the Force row of its log, with the non-bonded kernels off: a mean over the steps
-of its fastest run. Sundog's is its fastest call. Their potential energies must agree.
+GROMACS's time is the Force and Vsite rows of its log, with the non-bonded kernels off: a mean over
+the steps of its fastest run. Sundog's is its fastest call. Their potential energies must agree.
+Tables are those beside the topology, named as table_b0.xvg is.
 """
 
 from __future__ import annotations
@@ -44,6 +45,7 @@ rlist = 0.9
 rcoulomb = 0.9
 rvdw = 0.9
 define = {defines}
+constraints = {constraints}
 """
 ENERGY_TOLERANCE = 1e-3  # of the largest term; GROMACS sums in float and prints six digits
 ATOM_STEPS = 4_000_000  # makes a run long enough for the log's milliseconds
@@ -66,7 +68,8 @@ def parse_log(text: str) -> MdLog:
     if not energies:
         raise Failure("GROMACS's log has no potential energy")
     potential = energies[2][len(energies[1]) :][:15]
-    return MdLog(int(force[1]), float(force[2]), float(potential))
+    sites = re.findall(r"^ Vsite \S+ +\d+ +\d+ +\d+ +(\d+\.\d+) ", text, re.M)
+    return MdLog(int(force[1]), sum(map(float, [force[2], *sites])), float(potential))
 
 
 def seconds_without_energies(log: MdLog, seconds_with_energies: float) -> float:
@@ -104,7 +107,12 @@ class Gromacs:
 
     def prepare(self, top: str | Path, frame: str | Path, steps: int, energy_interval: int) -> None:
         defines = " ".join(f"-D{name}" for name in self.arguments.defines)
-        settings = SETTINGS.format(steps=steps, energy_interval=energy_interval, defines=defines)
+        settings = SETTINGS.format(
+            steps=steps,
+            energy_interval=energy_interval,
+            defines=defines,
+            constraints=self.arguments.constraints,
+        )
         (self.folder / "run.mdp").write_text(settings)
         outputs = ["-o", "run.tpr", "-pp", "preprocessed.top"]
         self.call("grompp", "-f", "run.mdp", "-p", top, "-c", frame, *outputs, "-maxwarn", 20)
@@ -122,9 +130,13 @@ class Gromacs:
     def fastest_run(self, steps: int, energy_interval: int) -> MdLog:
         self.prepare("copies.top", "copies.g96", steps, energy_interval)
         one_rank = ["-ntmpi", "1"] if self.about.get("MPI library") == "thread_mpi" else []
+        tables = list(self.arguments.top.parent.glob("table_*.xvg"))
+        with_tables = ["-tableb", *tables] if tables else []
         logs = []
         for _ in range(self.arguments.repeat):
-            self.call("mdrun", "-deffnm", "run", "-nb", "cpu", "-noconfout", *one_rank)
+            self.call(
+                "mdrun", "-deffnm", "run", "-nb", "cpu", "-noconfout", *one_rank, *with_tables
+            )
             logs.append(parse_log((self.folder / "run.log").read_text("latin-1")))
         return min(logs, key=lambda log: log.force_seconds)
 
@@ -133,7 +145,8 @@ def measure(arguments: argparse.Namespace, folder: Path) -> Comparison:
     gromacs = Gromacs(arguments, folder)
     sundog = find_program("sundog", "--sundog", arguments.sundog, BUILD / "bin/sundog", "sundog")
     bonded = [*sundog, "bonded", arguments.top, arguments.gro, "--precision", "float", "--json"]
-    bonded += [f"-D{name}" for name in arguments.defines] + ["--repeat", 20 * arguments.repeat]
+    gromacs.prepare(arguments.top, arguments.gro, 1, 1)
+    bonded += ["--mdp", "run.mdp", "--repeat", 20 * arguments.repeat]
     environment = {"OMP_NUM_THREADS": str(arguments.threads)}
     seconds = {}
     for copies in arguments.replicate or [[1, 1, 1]]:
@@ -183,6 +196,7 @@ def main() -> int:
     parser.add_argument(
         "-D", action="append", default=[], dest="defines", metavar="NAME", help="define a macro"
     )
+    parser.add_argument("--constraints", default="none", choices=["none", "h-bonds", "all-bonds"])
     parser.add_argument("--gmx", metavar="COMMAND", help="default: gmx or gmx_mpi")
     parser.add_argument("--sundog", metavar="COMMAND", help="default: build/bin/sundog or sundog")
     arguments = parser.parse_args()

@@ -3,17 +3,19 @@
 // Velocity Verlet on bonded forces, over any number of ranks. Read it from the top.
 //
 // The box is cut into a cell for each rank. A rank moves its home atoms, and keeps copies of its
-// neighbours' nearest atoms, the ghosts, in the rows behind them. Three plans do the work:
+// neighbours' nearest atoms, the ghosts, in the rows behind them. Four plans do the work:
 //
 //   ParticleMigration  hands atoms that have left a cell to their new owner
 //   ParticleHalo       sends positions to the ghosts, and their forces back
 //   DomainBondedPlan   computes this rank's share of the interactions
+//   VirtualSitePlan    places the atoms without mass, and hands the forces on them to the others
 //
 // Units are GROMACS's: nm, ps, u and kJ/mol.
 
 #include <Sundog_DomainBondedPlan.hpp>
 #include <Sundog_ParticleHalo.hpp>
 #include <Sundog_ParticleMigration.hpp>
+#include <Sundog_VirtualSitePlan.hpp>
 
 #include <mpi.h>
 #include <Kokkos_Core.hpp>
@@ -29,7 +31,7 @@ using Vectors = Kokkos::View<double* [3], Kokkos::LayoutRight>;
 /// What only an atom's owner needs. Sundog moves Views of any plain type.
 struct Motion {
   double velocity[3];
-  double mass;     // zero for an atom that stays put
+  double mass;     // zero for a virtual site
   int crossed[3];  // how often it has left the box, along each box vector
 };
 
@@ -62,7 +64,8 @@ class Simulation {
         domain_(cut_into_cells(box, context.size())),
         migration_(exec_, context, options),
         halo_(exec_, context, {options, Sundog::ParticleRouting::direct}),
-        bonded_(exec_, topology) {
+        bonded_(exec_, topology),
+        sites_(exec_, topology) {
     upload(atoms);
     repartition();
     compute_forces(false);
@@ -81,12 +84,26 @@ class Simulation {
     Sundog::BondedOptions options;
     options.energies_and_virial = with_energies;
     options.restraint_positions = starts_;
+    options.sites_are_placed = true;
     Kokkos::deep_copy(exec_, f_, 0.0);
+    if (sites_.has_sites()) place_sites();
 
     halo_.start_forward(exec_, {x_});
     bonded_.start_forces(exec_, x_, box_, f_, options);
     halo_.finish(exec_);
     bonded_.finish_forces(exec_);
+    halo_.reverse(exec_, {f_});
+    if (sites_.has_sites()) spread_sites();
+  }
+
+  /// A site may be built on ghosts, so each of these two needs an exchange of its own.
+  void place_sites() {
+    halo_.forward(exec_, {x_});
+    sites_.place(exec_, x_, box_);
+  }
+
+  void spread_sites() {
+    sites_.spread(exec_, x_, box_, f_);
     halo_.reverse(exec_, {f_});
   }
 
@@ -111,8 +128,10 @@ class Simulation {
     halo_.forward(exec_, {ids_});
 
     bonded_.bind(exec_, {ids_, home_count_, halo_.ghost_count()});
+    if (sites_.has_sites()) sites_.bind(exec_, {ids_, home_count_, halo_.ghost_count()});
     try {
       bonded_.check_complete(exec_, x_, box_, ranks_);
+      sites_.check_complete(exec_, x_, box_, ranks_);
       return true;
     } catch (const Sundog::LostInteractions& lost) {
       domain_.cutoff = 1.1 * lost.cutoff;
@@ -231,6 +250,7 @@ class Simulation {
   Sundog::ParticleMigration<> migration_;
   Sundog::ParticleHalo<> halo_;
   Sundog::DomainBondedPlan<double> bonded_;
+  Sundog::VirtualSitePlan<double> sites_;
 
   std::int64_t steps_ = 0, home_count_ = 0;
   Kokkos::View<std::int64_t*> ids_{"ids", 0};

@@ -8,6 +8,7 @@
 #include "StartingAtoms.hpp"
 #include "Trajectory.hpp"
 
+#include <Sundog_BondedReference.hpp>
 #include <Sundog_GromacsFiles.hpp>
 
 #include <charconv>
@@ -52,7 +53,7 @@ Md::Simulation start(const Sundog::Context& context, const Arguments& arguments,
                      int& atom_count) {
   // There are no constraints here, so water needs its bonds.
   const Sundog::BondedTopology topology = Sundog::read_top(arguments.top, {{}, {"FLEXIBLE"}});
-  const Sundog::GroFrame frame = Sundog::read_gro(arguments.gro);
+  const Sundog::Frame frame = Sundog::read_coordinates(arguments.gro);
   box = frame.box;
   atom_count = int(frame.positions.size());
   if (atom_count != topology.atom_count()) {
@@ -60,7 +61,8 @@ Md::Simulation start(const Sundog::Context& context, const Arguments& arguments,
                                 " atoms, but " + arguments.top + " has " +
                                 std::to_string(topology.atom_count()));
   }
-  return {context, topology, box, Md::starting_atoms(context, topology, frame.positions)};
+  const auto positions = Sundog::with_sites_placed(topology, frame.positions, box);
+  return {context, topology, box, Md::starting_atoms(context, topology, positions)};
 }
 
 void run(const Arguments& arguments) {

@@ -3,6 +3,9 @@ sundog_add_library(bonded
   Sundog_BondedPlanBase.cpp
   Sundog_DirectBondedPlan.cpp
   Sundog_DomainBondedPlan.cpp
+  Sundog_VirtualSitePlan.cpp
+  impl/domain/Sundog_RowIndex.cpp
+  impl/sites/Sundog_SiteBinder.cpp
   impl/fused/Sundog_AtomOrder.cpp
   impl/call/Sundog_BondedState.cpp
   impl/lists/Sundog_ListKernel_gpu.cpp
@@ -19,6 +22,7 @@ set(cpu_kernels
   impl/kernels/Sundog_SingleKernel_cpu.cpp)
 sundog_add_host_sources(bonded ${cpu_kernels}
   reference/Sundog_BondedReference.cpp
+  reference/Sundog_ReferenceSites.cpp
   Sundog_BondedTopology.cpp
   Sundog_Potential.cpp
   impl/planning/Sundog_BondGraph.cpp
@@ -33,15 +37,32 @@ sundog_add_host_sources(bonded ${cpu_kernels}
   impl/model/Sundog_PairCharges.cpp
   impl/model/Sundog_ParameterChecks.cpp
   impl/model/Sundog_ParameterRows.cpp
+  impl/model/Sundog_RestraintPairs.cpp
+  impl/model/Sundog_SiteLevels.cpp
+  impl/model/Sundog_TableCells.cpp
   impl/planning/Sundog_RecordBuilder.cpp
-  io/Sundog_ForceField.cpp
-  io/Sundog_GroReader.cpp
-  io/Sundog_LeapOrder.cpp
-  io/Sundog_MapTable.cpp
-  io/Sundog_MoleculeReader.cpp
-  io/Sundog_TopFunctions.cpp
-  io/Sundog_TopPreprocessor.cpp
-  io/Sundog_TopReader.cpp)
+  impl/sites/Sundog_LostSites.cpp
+  impl/sites/Sundog_SiteTables.cpp
+  io/Sundog_GromacsText.cpp
+  io/Sundog_MdpReader.cpp
+  io/Sundog_XvgReader.cpp
+  io/coordinates/Sundog_Coordinates.cpp
+  io/coordinates/Sundog_G96Reader.cpp
+  io/coordinates/Sundog_GroReader.cpp
+  io/coordinates/Sundog_PdbReader.cpp
+  io/grompp/Sundog_ConstantTerms.cpp
+  io/grompp/Sundog_Constraints.cpp
+  io/grompp/Sundog_MorseBonds.cpp
+  io/grompp/Sundog_SiteParameters.cpp
+  io/top/Sundog_ForceField.cpp
+  io/top/Sundog_LeapOrder.cpp
+  io/top/Sundog_MapTable.cpp
+  io/top/Sundog_MoleculeReader.cpp
+  io/top/Sundog_SiteLines.cpp
+  io/top/Sundog_TableFiles.cpp
+  io/top/Sundog_TopFunctions.cpp
+  io/top/Sundog_TopPreprocessor.cpp
+  io/top/Sundog_TopReader.cpp)
 # A potential that the reference lacks must not compile.
 set_property(SOURCE reference/Sundog_BondedReference.cpp APPEND PROPERTY COMPILE_OPTIONS -Werror=switch)
 set_property(SOURCE Sundog_Potential.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-psabi)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <Sundog_BondedSettings.hpp>
 #include <Sundog_DeviceBox.hpp>
 #include <Sundog_Field.hpp>
 
@@ -20,6 +21,14 @@ struct BondedOptions {
   /// multiplied by the charges of its two atoms. The pairs of read_top hold theirs already, unless
   /// TopOptions::charges_from_call is set.
   Field charges = {};
+
+  /// Says that the caller has placed the virtual sites and will spread their forces, as a
+  /// VirtualSitePlan does. Without it, a call throws if any interaction acts on a site.
+  bool sites_are_placed = false;
+
+  LambdaComponents lambdas = {};
+  Field restraint_positions_b = {};  ///< if those of harmonic restraints differ in state B
+  RestraintScaling restraint_scaling = {};
 
   const DeviceBox* impl_device_box = nullptr;
 };

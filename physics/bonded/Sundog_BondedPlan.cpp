@@ -13,6 +13,8 @@ struct BondedPlan<Real, Exec>::Engine : Impl::TileEngine<Real, Exec> {
   BondedPlanOptions options;
   std::vector<int> colour_ends;
   Impl::AtomOrder<Exec> order;
+  std::int64_t first_pair_atom = 0,
+               pair_atoms = 0;  // of distance restraints, behind the tiles' atoms
   Impl::ShiftForces<Real, Exec> shift_forces;
 };
 
@@ -37,7 +39,8 @@ void BondedPlan<Real, Exec>::rebuild(const Exec& exec, const BondedTopology& top
   topology.validate();
   Impl::KernelTopology source(topology);
   const Impl::Records records = Impl::build_records(source.topology, self.cluster_use, source.rows);
-  const Impl::BondedTiles tiles = Impl::build_tiles(records, self.tile_sizes());
+  Impl::BondedTiles tiles = Impl::build_tiles(records, self.tile_sizes());
+  tiles.atoms.insert(tiles.atoms.end(), source.pair_atoms.begin(), source.pair_atoms.end());
   const auto listed = self.options.shift_forces
                           ? Impl::list_interactions(source.topology, source.rows)
                           : Impl::ListedInteractions();
@@ -51,6 +54,8 @@ void BondedPlan<Real, Exec>::rebuild(const Exec& exec, const BondedTopology& top
     self.tiles.cluster_tags.assign(exec, tiles.cluster_tags);
     self.tiles.singles.assign(exec, tiles.singles);
     self.fit_to_tiles(exec);
+    self.pair_atoms = std::int64_t(source.pair_atoms.size());
+    self.first_pair_atom = std::int64_t(tiles.atoms.size()) - self.pair_atoms;
     self.colour_ends = tiles.colour_ends;
   });
 }
@@ -73,6 +78,7 @@ void BondedPlan<Real, Exec>::add_forces(const Exec& exec, const Field& positions
       "shift forces need a plan that was made with BondedPlanOptions::shift_forces");
   auto arguments = self.begin_call(exec, positions, box, forces, options, self.order.row_count());
   arguments.atoms = self.order.tile_rows();
+  arguments.call.pair_rows = arguments.atoms.subspan(self.first_pair_atom, self.pair_atoms);
   int first = 0;
   for (const int end : self.colour_ends)
     self.launch(exec, arguments, std::exchange(first, end), end);

@@ -18,7 +18,7 @@ SUNDOG_IMPL_INLINE constexpr int shift_index(int a, int b, int c) {
 struct BondedResults {
   std::array<double, term_count> energies = {};
   Matrix3 virial = {};  ///< -1/2 sum of r (x) F, as in GROMACS; LAMMPS's is -2 times this
-  double dvdl = 0;      ///< the slope of the total energy by lambda
+  double dvdl = 0;      ///< the slope of the total energy by lambda, and all its components alike
 
   /// The forces on atoms that were shifted to lie beside the second atom of their interaction, by
   /// shift_index. The entry of no shift stays zero.

@@ -3,6 +3,8 @@
 #include <impl/base/Sundog_Text.hpp>
 #include <impl/model/Sundog_Interactions.hpp>
 #include <impl/model/Sundog_ParameterChecks.hpp>
+#include <impl/model/Sundog_RestraintPairs.hpp>
+#include <impl/model/Sundog_SiteLevels.hpp>
 
 #include <algorithm>
 #include <unordered_map>
@@ -12,7 +14,7 @@ namespace {
 
 template <class Uses>
 void validate_interaction(const Impl::Interaction& interaction, const MoleculeType& molecule,
-                          std::size_t map_count, Uses& uses) {
+                          const Impl::SharedTables& shared, Uses& uses) {
   const auto name = [&] {
     std::string text = Impl::concatenate("molecule type ", Impl::quote(molecule.name), ", ",
                                          name_of(term_of(interaction.potential)), " on atoms");
@@ -25,18 +27,20 @@ void validate_interaction(const Impl::Interaction& interaction, const MoleculeTy
     const int atom = interaction.atoms[a];
     SUNDOG_IMPL_REQUIRE(atom >= 0 && atom < molecule.atom_count, name(), "atom ", atom,
                         " is outside [0, ", molecule.atom_count, ')');
-    SUNDOG_IMPL_REQUIRE(std::count(interaction.atoms, interaction.atoms + a, atom) == 0, name(),
-                        "atom ", atom, " is repeated");
+    SUNDOG_IMPL_REQUIRE(std::count(interaction.atoms, interaction.atoms + a, atom) == 0 ||
+                            Impl::facts_of(interaction.potential).may_repeat_atoms,
+                        name(), "atom ", atom, " is repeated");
     SUNDOG_IMPL_REQUIRE(++uses[atom] <= BondedTopology::max_interactions_per_atom, name(), "atom ",
                         atom, " is in more than ", BondedTopology::max_interactions_per_atom,
                         " interactions");
   }
   const std::string fault = Impl::fault_in_parameters(interaction.potential, interaction.parameters,
-                                                      interaction.parameters_b, map_count);
+                                                      interaction.parameters_b, shared);
   SUNDOG_IMPL_REQUIRE(fault.empty(), name(), fault);
 }
 
-void validate_molecule(const MoleculeType& molecule, std::size_t map_count, bool is_sparse) {
+void validate_molecule(const MoleculeType& molecule, const Impl::SharedTables& shared,
+                       bool is_sparse) {
   SUNDOG_IMPL_REQUIRE(molecule.atom_count >= 0 && molecule.atom_count <= BondedTopology::max_atoms,
                       "molecule type ", Impl::quote(molecule.name), " has ", molecule.atom_count,
                       " atoms; the limit is ", BondedTopology::max_atoms);
@@ -58,11 +62,18 @@ void validate_molecule(const MoleculeType& molecule, std::size_t map_count, bool
   }
   const auto validate_all = [&](auto uses) {
     Impl::for_each_interaction(molecule, [&](const Impl::Interaction& interaction) {
-      validate_interaction(interaction, molecule, map_count, uses);
+      validate_interaction(interaction, molecule, shared, uses);
     });
   };
   is_sparse ? validate_all(std::unordered_map<int, int>())
             : validate_all(std::vector<int>(molecule.atom_count));
+  for (const InteractionList& list : molecule.lists) {
+    const std::string fault =
+        list.potential == Potential::distance_restraint ? Impl::fault_in_restraints(list) : "";
+    SUNDOG_IMPL_REQUIRE(fault.empty(), "molecule type ", Impl::quote(molecule.name),
+                        ", Dis_Rest: ", fault);
+  }
+  Impl::levels_of_sites(molecule);
 }
 
 /// In double, which is exact for any valid topology and cannot overflow for another.
@@ -132,7 +143,7 @@ void BondedTopology::validate() const { impl_validate(max_atoms, max_interaction
 
 void BondedTopology::impl_validate(std::int64_t most_atoms, std::int64_t most_interactions) const {
   const Impl::CallName call("Sundog::BondedTopology::validate");
-  Impl::validate_shared_parameters(coulomb_constant, correction_maps);
+  Impl::validate_shared_parameters(coulomb_constant, correction_maps, tabulated_functions);
   for (const auto& [type, count] : molecules) {
     SUNDOG_IMPL_REQUIRE(std::size_t(type) < molecule_types.size() && count >= 0,
                         "the topology asks for ", count, " molecules of type ", type, ", and has ",
@@ -145,12 +156,20 @@ void BondedTopology::impl_validate(std::int64_t most_atoms, std::int64_t most_in
                       count_interactions(*this), " interactions; the limit is ", most_interactions);
   SUNDOG_IMPL_REQUIRE(intermolecular.atom_count <= atoms, "the intermolecular interactions span ",
                       intermolecular.atom_count, " atoms, but the topology has ", atoms);
-  for (const MoleculeType& molecule : molecule_types)
-    validate_molecule(molecule, correction_maps.size(), false);
-  validate_molecule(intermolecular, correction_maps.size(), true);
+  SUNDOG_IMPL_REQUIRE(
+      intermolecular.virtual_sites.empty(),
+      "a virtual site must be in a molecule type, not among the intermolecular interactions");
+  const Impl::SharedTables shared = {correction_maps.size(), tabulated_functions};
+  for (const MoleculeType& molecule : molecule_types) validate_molecule(molecule, shared, false);
+  validate_molecule(intermolecular, shared, true);
 }
 
 std::int64_t BondedTopology::atom_count() const { return std::int64_t(count_atoms(*this)); }
+
+std::int64_t BondedTopology::virtual_site_count() const {
+  return std::int64_t(sum_over_molecules(
+      *this, [](const MoleculeType& type) { return type.virtual_sites.size(); }));
+}
 
 std::int64_t BondedTopology::interaction_count() const {
   return std::int64_t(count_interactions(*this));

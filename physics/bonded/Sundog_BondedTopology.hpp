@@ -2,6 +2,7 @@
 
 #include <Sundog_Error.hpp>
 #include <Sundog_Potential.hpp>
+#include <Sundog_VirtualSite.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -39,6 +40,7 @@ struct MoleculeType {
   std::vector<double> masses = {};   ///< of the atoms, from read_top; no plan uses them
   std::vector<double> charges = {};  ///< the same, in state A
   PairCharges pair_charges = PairCharges::unspecified;
+  std::vector<VirtualSite> virtual_sites = {};  ///< for a VirtualSitePlan
 
   /// The list for `potential`, which is made if there is none.
   InteractionList& list_of(Potential potential);
@@ -54,7 +56,9 @@ struct BondedTopology {
   static constexpr std::int64_t max_interactions = 2'000'000'000;
   static constexpr int max_interactions_per_atom = 100'000;
   static constexpr int max_multiplicity = 1'000'000;
-  static constexpr std::int64_t max_map_points = 1 << 24;  ///< of all correction maps together
+  static constexpr std::int64_t max_map_points = 1 << 24;    ///< of all correction maps together
+  static constexpr std::int64_t max_table_points = 1 << 24;  ///< of all tabulated functions
+  static constexpr int max_restraint_pairs = 1024, max_restraint_atoms = 64;  ///< of one distance
 
   /// A run of molecules of one type.
   struct Molecules {
@@ -69,6 +73,7 @@ struct BondedTopology {
 
   /// Interactions on any atoms. It spans the first `atom_count` atoms of the whole system.
   MoleculeType intermolecular = {"intermolecular"};
+  std::vector<TabulatedFunction> tabulated_functions = {};
 
   /// Throws if an index, a parameter or a size is out of range. The counts need a valid topology.
   void validate() const;
@@ -76,6 +81,7 @@ struct BondedTopology {
   std::int64_t atom_count() const;
   std::int64_t interaction_count() const;
   std::int64_t interaction_count(Term term) const;
+  std::int64_t virtual_site_count() const;
 
   void impl_validate(std::int64_t most_atoms, std::int64_t most_interactions) const;
 };

@@ -24,7 +24,9 @@ struct DomainBondedPlan<Real, Exec>::Engine : Impl::TileEngine<Real, Exec> {
     SUNDOG_IMPL_REQUIRE(binder.is_bound(), "the plan is not bound to any atoms");
     SUNDOG_IMPL_REQUIRE(!options.shift_forces, "this plan has no shift forces; ask for the virial");
     binder.require_complete(exec);
-    return this->begin_call(exec, positions, box, forces, options, binder.row_count());
+    auto arguments = this->begin_call(exec, positions, box, forces, options, binder.row_count());
+    arguments.call.pair_rows = binder.pair_rows();
+    return arguments;
   }
 };
 
@@ -48,7 +50,7 @@ void DomainBondedPlan<Real, Exec>::rebuild(const Exec& exec, const BondedTopolog
   topology.impl_validate(Impl::max_domain_atoms, Impl::max_domain_interactions);
   Impl::KernelTopology source(topology);
   const Impl::Fragments fragments =
-      Impl::build_fragments(source.topology, self.cluster_use, source.rows);
+      Impl::build_fragments(source.topology, source.pair_atoms, self.cluster_use, source.rows);
   self.rebuild(exec, source, fragments, [&] { self.binder.assign(exec, fragments); });
 }
 

@@ -18,6 +18,7 @@ struct InteractionTypes {
   std::vector<TypeTable> tables;  ///< at most one for each potential
   double coulomb_constant = 1;
   std::vector<CorrectionMap> correction_maps = {};
+  std::vector<TabulatedFunction> tabulated_functions = {};
 
   /// Throws if a parameter or a size is out of range.
   void validate() const;

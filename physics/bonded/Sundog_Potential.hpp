@@ -40,9 +40,36 @@ enum class Potential : std::uint8_t {
   /// kp d^p, plus m (r1 - a1) (r2 - a2), plus (n1 (r1 - b1) + n2 (r2 - b2)) d
   class2_angle,
   unsigned_improper,  ///< 4 atoms; phi0, k: k/2 (|phi| - phi0)^2
+
+  tabulated_bond,      ///< 2 atoms; the index of a TabulatedFunction f, k: k f(r)
+  tabulated_link,      ///< as tabulated_bond, summed apart
+  tabulated_angle,     ///< 3 atoms; the same of theta
+  tabulated_dihedral,  ///< 4 atoms; the same of phi
+  cross_bond_bond,     ///< 3 atoms; a1, a2, k: k (r1 - a1) (r2 - a2)
+  cross_bond_angle,    ///< 3 atoms; a1, a2, a13, k: k (r13 - a13) (r1 - a1 + r2 - a2)
+
+  polarization,             ///< 2 atoms; k: k/2 r^2
+  anharmonic_polarization,  ///< 2 atoms; k, cut, k4: the same, plus k4 (r - cut)^4 beyond the cut
+  /// 4 atoms, a core and its shell twice; c, a. Each of the four distances between the two dipoles
+  /// adds c/r (1 - (1 + a r/2) exp(-a r)), with a minus sign between a core and a shell.
+  thole_polarization,
+  /// 5 atoms: O, H, H, a site and its shell; kx, ky, kz, the H-H distance. A spring whose constants
+  /// differ along the water's axes. As in GROMACS, only the last two atoms feel it.
+  water_polarization,
+
+  /// 2 atoms; low, up1, up2, k: harmonic below low and from up1 to up2, and linear beyond
+  restraint_bond,
+  /// 2 atoms; low, up1, up2, k, pairs, place, is_conservative. The same of one distance for several
+  /// pairs, (sum of r^-6)^(-1/6). They are adjacent in their list, and `place` counts them from 0.
+  distance_restraint,
+  angle_restraint,     ///< 4 atoms; theta0, k, n: k (1 - cos(n (theta - theta0))), of r_ji and r_lk
+  angle_restraint_z,   ///< 2 atoms; the same of r_ji and the z axis
+  dihedral_restraint,  ///< 4 atoms; phi0, width, k: k/2 (|phi - phi0| - width)^2 beyond the width
+  /// 1 atom; geometry, radius, k: k/2 (d - |radius|)^2 outside, or inside if the radius is negative
+  flat_bottomed_restraint,
 };
 
-inline constexpr int potential_count = int(Potential::unsigned_improper) + 1;
+inline constexpr int potential_count = int(Potential::flat_bottomed_restraint) + 1;
 
 int atoms_per_interaction(Potential potential);
 int parameters_per_interaction(Potential potential);
@@ -82,9 +109,25 @@ enum class Term : std::uint8_t {
   kratky_porod_angle,
   class2_angle,
   unsigned_improper,
+  tabulated_bond,
+  tabulated_link,
+  tabulated_angle,
+  tabulated_dihedral,
+  cross_bond_bond,
+  cross_bond_angle,
+  polarization,
+  anharmonic_polarization,
+  thole_polarization,
+  water_polarization,
+  restraint_bond,
+  distance_restraint,
+  angle_restraint,
+  angle_restraint_z,
+  dihedral_restraint,
+  flat_bottomed_restraint,
 };
 
-inline constexpr int term_count = int(Term::unsigned_improper) + 1;
+inline constexpr int term_count = int(Term::flat_bottomed_restraint) + 1;
 
 /// For a pair, the first of its two terms.
 Term term_of(Potential potential);
@@ -98,6 +141,15 @@ struct CorrectionMap {
 
   int points = 0;                ///< along each dihedral; even
   std::vector<double> energies;  ///< [first dihedral][second dihedral]
+};
+
+/// A function on evenly spaced points, with a cubic between each two. A bond's starts at 0, an
+/// angle's runs from 0 to pi, and a dihedral's from -pi to pi.
+struct TabulatedFunction {
+  static constexpr int max_points = 1 << 22;
+
+  std::vector<double> coordinates, values;
+  std::vector<double> slopes = {};  ///< if empty, those of a spline through the values
 };
 
 }  // namespace Sundog

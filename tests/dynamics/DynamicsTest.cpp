@@ -56,7 +56,9 @@ SUNDOG_TEST_IN_ALL_WAYS(Dynamics);
 TEST_P(Dynamics, ASplitSystemMatchesTheReference) {
   const BondedSystem peptides =
       Tools::replicate(shipped_system("examples/inputs/peptide"), {2, 3, 2});
-  for (const BondedSystem& system : {peptides, rare_system(), random_system(5, 60)}) {
+  for (const BondedSystem& system :
+       {peptides, rare_system(), random_system(5, 60), system_of_run("terms/mixed"),
+        system_of_run("sites/plain"), system_of_run("hydrogens/h-bonds")}) {
     Tools::DomainRunner<double> runner(context, system, {}, options());
     EXPECT_TRUE(agree(runner.evaluate(), reference_of(system), 1e-8));
     std::int64_t interactions = 0;

@@ -1,8 +1,11 @@
 // Holds every team kernel against the GPUs that it may meet, without one.
 
 #include <Sundog_CustomBondedPlan.hpp>
+#include <impl/direct/Sundog_OrderSlotsKernel.hpp>
+#include <impl/domain/Sundog_SeatKernel.hpp>
 #include <impl/kernels/Sundog_TileKernel_gpu.hpp>
 #include <impl/pack/Sundog_ChunkKernel_gpu.hpp>
+#include <impl/sites/Sundog_SiteKernels.hpp>
 #include <support/Helpers.hpp>
 #include <support/Views.hpp>
 
@@ -56,6 +59,8 @@ void add_bonded(Kernels& kernels) {
   kernels["lists, " + kind] =
       Impl::GpuListKernel<HostExec, Real, AnyEvaluator<Impl::max_interaction_atoms>,
                           WithSums>::Team::needs;
+  kernels["order slots, " + kind] = Impl::OrderSlotsKernel<Real, HostExec>::Team::needs;
+  kernels["spread sites, " + kind] = Impl::GpuSpreadKernel<HostExec, Real>::Team::needs;
   kernels["custom lists, " + kind] =
       Impl::GpuListKernel<HostExec, Real, AnyEvaluator<8>, WithSums>::Team::needs;
 }
@@ -77,6 +82,7 @@ Kernels all_kernels() {
   Kernels kernels = {{"copy", Impl::ChunkKernel<HostExec, Impl::ChunkRange::copies>::Team::needs},
                      {"series", Impl::ChunkKernel<HostExec, Impl::ChunkRange::series>::Team::needs},
                      {"sum", Impl::ChunkKernel<HostExec, Impl::ChunkRange::sums>::Team::needs}};
+  kernels["seat fragments"] = Impl::SeatFragmentsKernel<HostExec>::Team::needs;
   add_bonded<float, false>(kernels);
   add_bonded<float, true>(kernels);
   add_bonded<double, false>(kernels);

@@ -2,11 +2,13 @@ import os
 import shutil
 import subprocess
 
-from command import ROOT, CommandTest
+from command import ROOT, CommandTest, rms_error
 
 PEPTIDE = ROOT / "examples/inputs/peptide"
 SAMPLER = ROOT / "tests/physics/bonded/sampler"
 RARE = ROOT / "tests/physics/bonded/rare"
+RARE_FILES = RARE / "topol.top", SAMPLER / "conf.gro"
+TERMS = ROOT / "tests/physics/bonded/gromacs/terms"
 TOP, GRO = PEPTIDE / "topol.top", PEPTIDE / "conf.gro"
 
 
@@ -25,6 +27,29 @@ class BondedCommand(CommandTest):
         many = self.report("bonded", *files, *options, "--lambda", 0.3, "--replicate", 2, 3, 1)
         self.assertAlmostEqual(many["dvdl"], 6 * one["dvdl"], places=7)
         self.assertAlmostEqual(many["potential"], 6 * one["potential"], places=7)
+
+    def test_settings_and_state_b_positions_match_gromacs(self):
+        run = TERMS / "mixed"
+        files = [TERMS / "topol.top", TERMS / "conf.gro", run / "reference.txt", run / "forces.txt"]
+        options = ["--restraints", TERMS / "a.gro", "--restraints-b", TERMS / "b.gro"]
+        self.assert_matches_gromacs(*files, *options, "--mdp", run / "run.mdp")
+        table = self.run_command("bonded", *files[:2], *options).stdout
+        self.assertIn("no bond was taken as a constraint", table)
+
+    def test_the_virial_of_an_angle_restraint_is_the_same_across_a_face(self):
+        lines = (TERMS / "conf.gro").read_text().splitlines()
+        atoms = [f"{line[:20]}{float(line[20:28]) - 1.5:8.3f}{line[28:]}" for line in lines[2:-1]]
+        moved = self.scratch / "moved.gro"
+        moved.write_text("\n".join([*lines[:2], *atoms, lines[-1]]))
+        settings = self.scratch / "run.mdp"
+        settings.write_text("refcoord-scaling = all")
+        whole, split = (
+            self.report("bonded", TERMS / "topol.top", gro, "--restraints", gro, "--mdp", settings)
+            for gro in (TERMS / "conf.gro", moved)
+        )
+        self.assertLess(rms_error(split["virial"], whole["virial"]), 1e-10)
+        self.assertNotIn("gromacs_virial", whole)
+        self.assertGreater(rms_error(split["gromacs_virial"], whole["virial"]), 1e-3)
 
     def test_replicas_multiply_counts_and_energies(self):
         one = self.report("bonded", TOP, GRO)
@@ -131,8 +156,9 @@ class BondedCommand(CommandTest):
             ("there are 42 atoms", TOP, SAMPLER / "conf.gro"),
             ("cannot open", TOP, "absent.gro"),
             ("lambda is nan", TOP, GRO, "--lambda", "nan"),
-            ("give their positions with --restraints", RARE / "topol.top", SAMPLER / "conf.gro"),
-            ("there are 42 atoms", TOP, GRO, "--restraints", SAMPLER / "conf.gro"),
+            ("give their positions with --restraints", *RARE_FILES),
+            ("there are 12 atoms, but atom", *RARE_FILES, "--restraints", TERMS / "a.gro"),
+            ("gmx editconf", TOP, self.scratch / "run.tpr"),
             ("the limit is", TOP, GRO, "--replicate", 999, 999, 999),
             ("--precision", TOP, GRO, "--precision", "half"),
             ("overwrite an input", TOP, GRO, "--expect-forces", forces),

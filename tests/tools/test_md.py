@@ -50,6 +50,17 @@ class MolecularDynamics(CommandTest):
         self.assertLess(max(map(math.dist, four_frames[0], start)), 1e-5)
         self.assertLess(max(map(math.dist, four_frames[3], one_frames[3])), 1e-5)
 
+    def test_virtual_sites_conserve_energy_across_ranks(self):
+        sites = ROOT / "tests/physics/bonded/gromacs/sites"
+        tables = [
+            self.run_command(sites / "topol.top", sites / "conf.gro", 600, ranks=ranks).stdout
+            for ranks in (1, 3)
+        ]
+        one, three = ([list(map(float, row.split())) for row in t.splitlines()[2:]] for t in tables)
+        self.assertAlmostEqual(three[-1][2], one[-1][2], places=4)
+        self.assertGreater(abs(three[-1][2] - three[0][2]), 1)
+        self.assertLess(abs(three[-1][4] - three[0][4]), 1e-3 * three[0][4])
+
     def test_bad_input_is_named_and_keeps_an_earlier_trajectory(self):
         trajectory = self.scratch / "md.dcd"
         trajectory.write_text("earlier")

@@ -46,17 +46,20 @@ class ReferenceData(CommandTest):
                         options = [f"-D{define}" for define in defines]
                         self.assert_matches_gromacs(folder / "raw/topol.top", *rest, *options)
 
-    def test_long_distances_and_a_minimum_match_gromacs(self):
-        for name in ("long-distance-in-tilted-box", "zero-energy"):
-            folder = DATA / "bonded/cases" / name
-            options = [folder / "topol.top", folder / "conf.gro", "--repeat", 1]
-            options += ["--expect", folder / "reference.txt"]
+    def test_small_cases_match_gromacs(self):
+        folders = sorted(path.parent for path in (DATA / "bonded/cases").glob("*/args"))
+        self.assertGreaterEqual(len(folders), 21)
+        for folder in folders:
+            words = (folder / "args").read_text().split()
+            options = [word if word.startswith("-") else folder / word for word in words]
+            options += ["--repeat", 1, "--expect", folder / "reference.txt"]
             options += ["--expect-forces", folder / "forces.txt"]
-            for precision, path in itertools.product(TOLERANCES, PATHS):
-                with self.subTest(name, precision=precision, path=path):
-                    report = self.report(
-                        "bonded", *options, "--precision", precision, "--path", path
-                    )
+            ways = [(*way, None) for way in itertools.product(TOLERANCES, PATHS)]
+            ways += [("double", "fused", 3)] if os.environ["MPIEXEC"] else []
+            for precision, path, ranks in ways:
+                with self.subTest(folder.name, precision=precision, path=path, ranks=ranks):
+                    choices = ["--precision", precision, "--path", path]
+                    report = self.report("bonded", *options, *choices, ranks=ranks)
                     self.assertTrue(report["passed"])
 
     @unittest.skipUnless(os.environ["HAS_GRID"], "this build has no grid")

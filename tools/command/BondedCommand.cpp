@@ -1,6 +1,7 @@
 #include <command/Commands.hpp>
 #include <command/Report.hpp>
 #include <harness/BondedCheck.hpp>
+#include <harness/GromacsVirial.hpp>
 #include <harness/Machine.hpp>
 
 #include <cinttypes>
@@ -11,15 +12,42 @@ namespace Sundog::Tools {
 namespace {
 
 void refuse_to_overwrite_input(const BondedArguments& arguments) {
+  const std::string name = std::filesystem::path(arguments.forces).filename().string();
   const auto ending = std::filesystem::path(arguments.forces).extension();
   SUNDOG_IMPL_REQUIRE(ending != ".itp" && ending != ".top", "--forces ", arguments.forces,
                       " is named like a topology, and might overwrite an input file");
-  for (const std::string& input : {arguments.top, arguments.gro, arguments.restraints,
-                                   arguments.expect, arguments.expect_forces}) {
+  SUNDOG_IMPL_REQUIRE(name != "edissoc.dat" && (ending != ".xvg" || name.rfind("table_", 0) != 0),
+                      "--forces ", arguments.forces,
+                      " is named like a table, and might overwrite an input file");
+  std::vector<std::string> inputs = arguments.top_options.table_files;
+  inputs.insert(inputs.end(),
+                {arguments.top, arguments.gro, arguments.mdp, arguments.restraints.state_a,
+                 arguments.restraints.state_b, arguments.expect, arguments.expect_forces});
+  for (const std::string& input : inputs) {
     std::error_code not_there;
     SUNDOG_IMPL_REQUIRE(!std::filesystem::equivalent(arguments.forces, input, not_there),
                         "--forces ", arguments.forces, " would overwrite an input file");
   }
+}
+
+void add_matrix(const char* label, const Matrix3& matrix, Report& report) {
+  for (const Vector3& row : matrix)
+    report.line(&row == matrix.data() ? label : "",
+                printed("%16.4f%16.4f%16.4f", row[0], row[1], row[2]));
+  report.text += '\n';
+}
+
+/// Returns the results with the virial that GROMACS would print, and shows that if it differs.
+BondedReference add_gromacs_virial(const BondedSystem& system, BondedReference results,
+                                   Report& report) {
+  const BondedResults error = {{}, error_of_gromacs_virial(system)};
+  if (error.virial == Matrix3{}) return results;
+  add_virial_of(error, results);
+  report.line("in GROMACS",
+              "the virial is wrong, as an angle restraint crosses a face of the box:");
+  add_matrix("", results.virial, report);
+  report.json["gromacs_virial"] = results.virial;
+  return results;
 }
 
 void add_results(const BondedTopology& topology, const BondedResults& results, Report& report) {
@@ -34,11 +62,7 @@ void add_results(const BondedTopology& topology, const BondedResults& results, R
   report.line("total", printed("%12s%22.6f", "", results.total_energy()));
   if (results.dvdl != 0) report.line("dV/dlambda", printed("%12s%22.6f", "", results.dvdl));
   report.text += '\n';
-  for (const Vector3& row : results.virial) {
-    report.line(&row == results.virial.data() ? "virial (kJ/mol)" : "",
-                printed("%16.4f%16.4f%16.4f", row[0], row[1], row[2]));
-  }
-  report.text += '\n';
+  add_matrix("virial (kJ/mol)", results.virial, report);
   report.json["potential"] = results.total_energy();
   report.json["virial"] = results.virial;
   report.json["dvdl"] = results.dvdl;
@@ -68,7 +92,8 @@ void add_times(const BondedMeasurement& measured, Report& report) {
 
 /// Returns whether all that was given as expected is met.
 bool add_checks(const BondedArguments& arguments, const BondedSystem& system,
-                const BondedReference& got, const std::optional<ExpectedBonded>& expected,
+                const BondedReference& got, const BondedReference& as_gromacs,
+                const std::optional<ExpectedBonded>& expected,
                 const std::optional<std::vector<Vector3>>& expected_forces, Report& report) {
   const double tolerance = bonded_tolerance(arguments.precision);
   const SelfCheck own = check_against_reference(system, arguments.precision, got);
@@ -90,12 +115,13 @@ bool add_checks(const BondedArguments& arguments, const BondedSystem& system,
                                ? sizes_of_rounding(system, arguments.precision, 10 * tolerance)
                                : LeastSizes();
   if (expected) {
-    const BondedErrors found = errors_of(got, *expected, least);
+    const BondedErrors found = errors_of(as_gromacs, *expected, least);
     const bool counts_agree = expected->counts == counts_of(system.topology);
     errors["expected"] = {
         {"energies", found.energies}, {"virial", found.virial}, {"counts_agree", counts_agree}};
-    report.line("", "against ", arguments.expect,
-                printed(": energies %.1e, virial %.1e", found.energies, found.virial),
+    if (!expected->has_virial) errors["expected"].erase("virial");
+    report.line("", "against ", arguments.expect, printed(": energies %.1e", found.energies),
+                expected->has_virial ? printed(", virial %.1e", found.virial) : "",
                 counts_agree ? "" : "; the counts differ");
     passed = passed && counts_agree && found.within(tolerance);
   }
@@ -116,13 +142,27 @@ struct BondedInput {
   std::optional<std::vector<Vector3>> expected_forces;
 };
 
+/// What the command line gives counts before the .mdp file.
+TopOptions top_options_of(const BondedArguments& arguments) {
+  const TopOptions& given = arguments.top_options;
+  TopOptions options = arguments.mdp.empty() ? TopOptions() : read_mdp(arguments.mdp);
+  options.include_folders.insert(options.include_folders.begin(), given.include_folders.begin(),
+                                 given.include_folders.end());
+  options.defines.insert(options.defines.end(), given.defines.begin(), given.defines.end());
+  options.table_files = given.table_files;
+  if (arguments.lambda) {
+    options.lambda = *arguments.lambda;
+    options.lambdas = {};
+  }
+  return options;
+}
+
 BondedInput read_input(const BondedArguments& arguments) {
   refuse_to_overwrite_input(arguments);
   BondedInput input;
   input.system = replicate(
-      read_system(arguments.top, arguments.gro, arguments.top_options, arguments.restraints),
+      read_system(arguments.top, arguments.gro, top_options_of(arguments), arguments.restraints),
       arguments.replicate);
-  input.system.options.lambda = arguments.lambda;
   if (!arguments.expect.empty()) input.expected = read_expected(arguments.expect);
   if (!arguments.expect_forces.empty())
     input.expected_forces = read_forces(arguments.expect_forces, input.system.positions.size());
@@ -138,17 +178,31 @@ ExitStatus report_bonded(const BondedArguments& arguments, BondedInput& input,
   const char* precision = arguments.precision == Precision::float32 ? "float" : "double";
   const char* path = arguments.path == BondedPath::direct ? "direct" : "fused";
   Report report;
-  report.json = {
-      {"top", arguments.top},   {"gro", arguments.gro}, {"atoms", system.positions.size()},
-      {"precision", precision}, {"path", path},         {"lambda", arguments.lambda}};
+  report.json = {{"top", arguments.top},
+                 {"gro", arguments.gro},
+                 {"atoms", system.positions.size()},
+                 {"precision", precision},
+                 {"path", path},
+                 {"lambda", system.options.lambda},
+                 {"virtual_sites", system.topology.virtual_site_count()}};
+  if (!arguments.mdp.empty()) report.json["mdp"] = arguments.mdp;
   report.line("system", system.positions.size(), " atoms, ", system.topology.interaction_count(),
               " interactions, in ", precision, " on the ", path, " path");
+  if (system.topology.virtual_site_count() > 0)
+    report.line("virtual sites", system.topology.virtual_site_count(), ", placed and spread");
+  report.line(
+      "settings",
+      arguments.mdp.empty()
+          ? "no --mdp, so no bond was taken as a constraint, and distance restraints are off"
+          : arguments.mdp);
   report.add_back_end();
   add_results(system.topology, measured.results, report);
+  const BondedReference as_gromacs = add_gromacs_virial(system, measured.results, report);
   add_shares(measured.shares, report);
   add_times(measured, report);
-  const ExitStatus status = report.conclude(
-      add_checks(arguments, system, measured.results, expected, expected_forces, report));
+  if (expected && !expected->has_virial) expected->virial = as_gromacs.virial;
+  const ExitStatus status = report.conclude(add_checks(
+      arguments, system, measured.results, as_gromacs, expected, expected_forces, report));
   report.print(json);
   return status;
 }

@@ -4,6 +4,7 @@
 #include <harness/Measure.hpp>
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,9 @@ struct HaloArguments {
 };
 
 struct BondedArguments {
-  std::string top, gro, restraints;
-  double lambda = 0;
+  std::string top, gro, mdp;
+  RestraintFiles restraints;
+  std::optional<double> lambda;
   BondedPath path = BondedPath::fused;
   TopOptions top_options;
   Precision precision = Precision::float64;

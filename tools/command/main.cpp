@@ -130,7 +130,15 @@ class CommandLine {
     CLI::App& bonded = *app_.add_subcommand(
         "bonded", "Check and time the bonded forces of a GROMACS system, under mpirun or alone");
     bonded.add_option("TOP", bonded_.top, "The topology (.top)")->required();
-    bonded.add_option("GRO", bonded_.gro, "The coordinates and the box (.gro)")->required();
+    bonded.add_option("COORDINATES", bonded_.gro, "The positions and the box (.gro, .pdb or .g96)")
+        ->required();
+    bonded.add_option("--mdp", bonded_.mdp, "The run's settings, such as its constraints")
+        ->option_text("FILE");
+    bonded
+        .add_option("--table", bonded_.top_options.table_files,
+                    "A table of other name than table_b0.xvg, such as bond_b0.xvg")
+        ->allow_extra_args(false)
+        ->option_text("FILE");
     bonded.add_option("-I", bonded_.top_options.include_folders, "A folder to search for includes")
         ->allow_extra_args(false)
         ->option_text("DIR");
@@ -156,9 +164,11 @@ class CommandLine {
     bonded.add_option("--lambda", bonded_.lambda, "Between the states A (0) and B (1)")
         ->option_text("L");
     bonded
-        .add_option("--restraints", bonded_.restraints,
+        .add_option("--restraints", bonded_.restraints.state_a,
                     "The positions that atoms are restrained to")
-        ->option_text("GRO");
+        ->option_text("FILE");
+    bonded.add_option("--restraints-b", bonded_.restraints.state_b, "The same in state B")
+        ->option_text("FILE");
     bonded
         .add_option_function<std::string>(
             "--path",

@@ -61,7 +61,8 @@ double amplitude_of(const Impl::Interaction& term) {
 
 template <class Change>
 void for_each_coordinate(BondedSystem& system, const Change& change) {
-  for (auto* points : {&system.positions, &system.options.restraint_positions}) {
+  for (auto* points : {&system.positions, &system.options.restraint_positions,
+                       &system.options.restraint_positions_b}) {
     for (Vector3& x : *points) std::for_each(x.begin(), x.end(), change);
   }
 }
@@ -174,6 +175,9 @@ ExpectedBonded read_expected(const std::string& path) {
       for_each_line(path, [&](const Impl::Words& words, const Impl::SourceLine& where) {
         if (words[0] == "term") {
           read_term(words, where, expected);
+        } else if (words == Impl::Words{"virial", "unknown"} && rows == 0) {
+          expected.has_virial = false;
+          rows = 3;
         } else if (words[0] == "virial" && rows < 3) {
           expected.virial[rows++] = read_vector(words, 1, where);
         } else if (words[0] == "dvdl" && words.size() == 2) {

@@ -73,10 +73,11 @@ SelfCheck check_against_reference(BondedSystem system, Precision precision,
 /// Results that GROMACS gave.
 struct ExpectedBonded : BondedReference {
   std::map<std::string, std::int64_t> counts;  // by the name of the term
-  bool has_dvdl = false;
+  bool has_dvdl = false, has_virial = true;
 };
 
-/// Reads `term NAME COUNT ENERGY` lines, three `virial` rows and perhaps `dvdl`.
+/// Reads `term NAME COUNT ENERGY` lines, three `virial` rows or `virial unknown`, and perhaps
+/// `dvdl`.
 ExpectedBonded read_expected(const std::string& path);
 
 /// The number of interactions of each term that has any.

@@ -3,6 +3,7 @@
 #include <Sundog_BondedPlan.hpp>
 #include <Sundog_BondedReference.hpp>
 #include <Sundog_DirectBondedPlan.hpp>
+#include <Sundog_VirtualSitePlan.hpp>
 #include <harness/BondedCheck.hpp>
 #include <harness/BondedSystem.hpp>
 #include <harness/Timing.hpp>
@@ -10,6 +11,7 @@
 #include <Kokkos_Core.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 namespace Sundog::Tools {
@@ -77,7 +79,10 @@ class BondedRunner {
         plan_(Exec(), system.topology, options),
         positions_(table_of(system.positions)),
         restraint_positions_(table_of(system.options.restraint_positions)),
-        forces_("Sundog::Tools::forces", system.positions.size()) {}
+        restraint_positions_b_(table_of(system.options.restraint_positions_b)),
+        forces_("Sundog::Tools::forces", system.positions.size()) {
+    if (system.topology.virtual_site_count() > 0) sites_.emplace(exec_, system.topology);
+  }
 
   Plan& plan() { return plan_; }
 
@@ -88,6 +93,7 @@ class BondedRunner {
     plan_.check(exec_);
     const bool has_results = options.energies_and_virial || options.shift_forces;
     BondedReference out = {has_results ? plan_.results(exec_) : BondedResults(), {}};
+    if (sites_ && options.energies_and_virial) add_virial_of(sites_->results(exec_), out);
     const auto f = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), forces_);
     for (std::size_t atom = 0; atom < f.extent(0); ++atom) {
       out.forces.push_back({f(atom, 0), f(atom, 1), f(atom, 2)});
@@ -121,15 +127,20 @@ class BondedRunner {
   }
 
   void add_forces(DirectBondedOptions options) {
-    options.lambda = system_.options.lambda;
+    options = with_settings_of(system_, options);
     options.restraint_positions = restraint_positions_;
+    if (restraint_positions_b_.size() > 0) options.restraint_positions_b = restraint_positions_b_;
+    if (sites_) sites_->place(exec_, positions_, system_.box);
     plan_.add_forces(exec_, positions_, system_.box, forces_, options);
+    if (sites_)
+      sites_->spread(exec_, positions_, system_.box, forces_, {options.energies_and_virial});
   }
 
   const BondedSystem& system_;
   Exec exec_;
   Plan plan_;
-  Table positions_, restraint_positions_, forces_;
+  Table positions_, restraint_positions_, restraint_positions_b_, forces_;
+  std::optional<VirtualSitePlan<Real, Exec>> sites_;
 };
 
 template <class Real, class Exec = Kokkos::DefaultExecutionSpace>

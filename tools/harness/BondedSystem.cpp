@@ -16,12 +16,20 @@ using Neighbours = std::vector<std::vector<int>>;
 
 Neighbours neighbours_in(const MoleculeType& molecule) {
   Neighbours neighbours(molecule.atom_count);
+  const auto join = [&](int a, int b) {
+    neighbours[a].push_back(b);
+    neighbours[b].push_back(a);
+  };
   Impl::for_each_interaction(molecule, [&](const Impl::Interaction& term) {
     for (int a = 1; a < term.atom_count; ++a) {
-      neighbours[term.atoms[a]].push_back(term.atoms[a - 1]);
-      neighbours[term.atoms[a - 1]].push_back(term.atoms[a]);
+      if (term.potential != Potential::angle_restraint || a != 2)
+        join(term.atoms[a], term.atoms[a - 1]);
     }
   });
+  for (const VirtualSite& site : molecule.virtual_sites) {
+    join(site.site, site.atoms[0]);
+    for (const int atom : site.atoms) join(atom, site.atoms[0]);
+  }
   return neighbours;
 }
 
@@ -54,45 +62,37 @@ std::vector<Vector3> whole_positions(const BondedSystem& system) {
   std::vector<Neighbours> neighbours;
   neighbours.reserve(types.size());
   for (const MoleculeType& type : types) neighbours.push_back(neighbours_in(type));
-  std::vector<Vector3> positions = system.positions;
+  std::vector<Vector3> positions = with_sites_placed(system.topology, system.positions, system.box);
   Impl::for_each_molecule(system.topology, [&](int type, int first) {
     make_whole(types[type], neighbours[type], system.box, &positions[first]);
   });
   return positions;
 }
 
-std::vector<Vector3> images_beside(std::vector<Vector3> points,
-                                   const std::vector<Vector3>& positions, const Box& box) {
-  for (std::size_t atom = 0; atom < points.size(); ++atom) {
-    const Vector3& x = positions[atom];
-    const Vector3 d =
-        box.nearest_image({points[atom][0] - x[0], points[atom][1] - x[1], points[atom][2] - x[2]});
-    points[atom] = {x[0] + d[0], x[1] + d[1], x[2] + d[2]};
+/// Moves the points of both states by the shift that brings those of state A beside the atoms.
+void move_restraints_beside(const std::vector<Vector3>& positions, const Box& box,
+                            BondedReferenceOptions& options) {
+  for (std::size_t atom = 0; atom < options.restraint_positions.size(); ++atom) {
+    Vector3& a = options.restraint_positions[atom];
+    const Vector3 d = {a[0] - positions[atom][0], a[1] - positions[atom][1],
+                       a[2] - positions[atom][2]};
+    const Vector3 nearest = box.nearest_image(d);
+    for (int c = 0; c < 3; ++c) {
+      a[c] += nearest[c] - d[c];
+      if (!options.restraint_positions_b.empty())
+        options.restraint_positions_b[atom][c] += nearest[c] - d[c];
+    }
   }
-  return points;
+}
+
+template <class NewNumber>
+VirtualSite renumbered(VirtualSite site, const NewNumber& new_number) {
+  site.site = new_number(site.site);
+  for (int& atom : site.atoms) atom = new_number(atom);
+  return site;
 }
 
 }  // namespace
-
-BondedSystem read_system(const std::string& top, const std::string& gro, const TopOptions& options,
-                         const std::string& restraints) {
-  BondedSystem system = {read_top(top, options), {}, {}};
-  const auto read_frame = [&](const std::string& path) {
-    GroFrame frame = read_gro(path);
-    SUNDOG_IMPL_REQUIRE(std::int64_t(frame.positions.size()) == system.topology.atom_count(), path,
-                        ":2: there are ", frame.positions.size(), " atoms, but ", top, " has ",
-                        system.topology.atom_count());
-    return frame;
-  };
-  GroFrame frame = read_frame(gro);
-  system.positions = std::move(frame.positions);
-  system.box = frame.box;
-  if (!restraints.empty()) system.options.restraint_positions = read_frame(restraints).positions;
-  SUNDOG_IMPL_REQUIRE(
-      !restraints.empty() || system.topology.interaction_count(Term::position_restraint) == 0, top,
-      " has position restraints; give their positions with --restraints GRO");
-  return system;
-}
 
 BondedTopology flattened(const BondedTopology& topology) {
   MoleculeType all{"all", int(topology.atom_count())};
@@ -101,7 +101,14 @@ BondedTopology flattened(const BondedTopology& topology) {
     for (int a = 0; a < term.atom_count; ++a) atoms[a] = first_atom + term.atoms[a];
     all.list_of(term.potential).add(atoms, term.parameters, term.parameters_b);
   });
-  return {{std::move(all)}, {{0, 1}}, topology.coulomb_constant, topology.correction_maps};
+  Impl::for_each_molecule(topology, [&](int type, int first_atom) {
+    for (const VirtualSite& site : topology.molecule_types[type].virtual_sites)
+      all.virtual_sites.push_back(renumbered(site, [&](int atom) { return first_atom + atom; }));
+  });
+  BondedTopology flat = {
+      {std::move(all)}, {{0, 1}}, topology.coulomb_constant, topology.correction_maps};
+  flat.tabulated_functions = topology.tabulated_functions;
+  return flat;
 }
 
 BondedSystem scrambled(const BondedSystem& system, unsigned seed) {
@@ -114,12 +121,16 @@ BondedSystem scrambled(const BondedSystem& system, unsigned seed) {
     for (std::size_t atom = 0; atom < from.size(); ++atom) to[places[atom]] = from[atom];
     return to;
   };
-  BondedSystem mixed = {flattened(system.topology),
-                        move(system.positions),
-                        system.box,
-                        {system.options.lambda, move(system.options.restraint_positions)}};
+  BondedSystem mixed = {flattened(system.topology), move(system.positions), system.box,
+                        system.options};
+  mixed.options.restraint_positions = move(system.options.restraint_positions);
+  mixed.options.restraint_positions_b = move(system.options.restraint_positions_b);
+  for (VirtualSite& site : mixed.topology.molecule_types[0].virtual_sites)
+    site = renumbered(site, [&](int atom) { return places[atom]; });
   for (InteractionList& list : mixed.topology.molecule_types[0].lists) {
     for (int& atom : list.atoms) atom = places[atom];
+    if (list.potential == Potential::distance_restraint)
+      continue;  // whose pairs must stay adjacent
     std::vector<Impl::Interaction> terms;
     Impl::for_each_interaction(list, [&](const Impl::Interaction& term) { terms.push_back(term); });
     std::shuffle(terms.begin(), terms.end(), random);
@@ -151,7 +162,8 @@ TypedLists typed_lists(const BondedTopology& topology) {
     for (int a = 0; a < term.atom_count; ++a) kind.list.push_back(first_atom + term.atoms[a]);
     kind.list.push_back(type->second);
   });
-  TypedLists typed = {{{}, topology.coulomb_constant, topology.correction_maps}, {}};
+  TypedLists typed = {
+      {{}, topology.coulomb_constant, topology.correction_maps, topology.tabulated_functions}, {}};
   for (auto& [potential, kind] : kinds) {
     typed.types.tables.push_back({potential, kind.types.parameters, kind.types.parameters_b});
     typed.lists.push_back(std::move(kind.list));
@@ -174,7 +186,9 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
     return replicate({flattened(system.topology), system.positions, system.box, system.options},
                      copies);
 
-  BondedSystem larger = {system.topology, {}, system.box, {system.options.lambda}};
+  BondedSystem larger = {system.topology, {}, system.box, system.options};
+  larger.options.restraint_positions.clear();
+  larger.options.restraint_positions_b.clear();
   larger.topology.molecules.clear();
   for (int axis = 0; axis < 3; ++axis) {
     SUNDOG_IMPL_REQUIRE(copies[axis] == 1 || system.box.periodic[axis], what, " needs a box along ",
@@ -182,8 +196,8 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
     for (double& entry : larger.box.vectors[axis]) entry *= copies[axis];
   }
   const std::vector<Vector3> whole = whole_positions(system);
-  const std::vector<Vector3> anchors =
-      images_beside(system.options.restraint_positions, whole, system.box);
+  BondedReferenceOptions beside = system.options;
+  move_restraints_beside(whole, system.box, beside);
   const auto& molecules = system.topology.molecules;
   for (int copy = 0; copy < int(count); ++copy) {
     const int place[3] = {copy / copies[2] / copies[1], copy / copies[2] % copies[1],
@@ -197,7 +211,8 @@ BondedSystem replicate(const BondedSystem& system, const std::array<int, 3>& cop
       }
     };
     append(whole, larger.positions);
-    append(anchors, larger.options.restraint_positions);
+    append(beside.restraint_positions, larger.options.restraint_positions);
+    append(beside.restraint_positions_b, larger.options.restraint_positions_b);
     larger.topology.molecules.insert(larger.topology.molecules.end(), molecules.begin(),
                                      molecules.end());
   }

@@ -19,9 +19,28 @@ struct BondedSystem {
   BondedReferenceOptions options = {};
 };
 
+/// The positions that atoms are restrained to.
+struct RestraintFiles {
+  std::string state_a = {}, state_b = {};
+};
+
 /// Throws if the files disagree on the number of atoms, or if position restraints have no file.
-BondedSystem read_system(const std::string& top, const std::string& gro,
-                         const TopOptions& options = {}, const std::string& restraints = {});
+BondedSystem read_system(const std::string& top, const std::string& coordinates,
+                         const TopOptions& options = {}, const RestraintFiles& restraints = {});
+
+/// The system's lambdas and the like, for a call. The caller adds the restraint positions.
+template <class Options>
+Options with_settings_of(const BondedSystem& system, Options options) {
+  options.lambda = system.options.lambda;
+  options.lambdas = system.options.lambdas;
+  options.restraint_scaling = system.options.restraint_scaling;
+  options.sites_are_placed = true;
+  return options;
+}
+
+inline void add_virial_of(const BondedResults& more, BondedResults& results) {
+  for (int i = 0; i < 9; ++i) results.virial[i / 3][i % 3] += more.virial[i / 3][i % 3];
+}
 
 inline BondedReference reference_of(const BondedSystem& system) {
   return reference_bonded_forces(system.topology, system.positions, system.box, system.options);

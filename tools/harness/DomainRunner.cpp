@@ -59,7 +59,8 @@ DomainRunner<Real>::DomainRunner(const Context& context, const BondedSystem& sys
       domain_(domain_for(system, context.size())),
       home_count_(migrate(order, options)),
       halo_(exec_, context, domain_, in_box_, home_count_, {options, ParticleRouting::direct}),
-      plan_(exec_, system.topology) {
+      plan_(exec_, system.topology),
+      sites_(exec_, system.topology) {
   fit_halo();
 }
 
@@ -72,14 +73,15 @@ std::int64_t DomainRunner<Real>::migrate(const std::vector<int>& order,
     atoms.push_back(order.empty() ? int(i) : order[i]);
   resize(std::int64_t(atoms.size()));
   Kokkos::deep_copy(ids_, Kokkos::View<int*, Kokkos::HostSpace>(atoms.data(), atoms.size()));
-  fill(in_box_, system_.positions, atoms);
+  fill(in_box_, with_sites_placed(system_.topology, system_.positions, system_.box), atoms);
   fill(positions_, system_.positions, atoms);
   fill(restraint_positions_, system_.options.restraint_positions, atoms);
+  fill(restraint_positions_b_, system_.options.restraint_positions_b, atoms);
 
   ParticleMigration<> migration(exec_, context_, options);
   migration.assign(exec_, domain_, in_box_, std::int64_t(atoms.size()));
   resize(migration.row_count());
-  migration.move(exec_, {ids_, in_box_, positions_, restraint_positions_});
+  migration.move(exec_, {ids_, in_box_, positions_, restraint_positions_, restraint_positions_b_});
   exec_.fence();
   return migration.home_count();
 }
@@ -89,7 +91,7 @@ void DomainRunner<Real>::resize(std::int64_t rows) {
   context_.impl_communicator()->together([&] {
     Kokkos::resize(ids_, rows);
     Kokkos::resize(in_box_, rows);
-    for (Table* table : {&positions_, &restraint_positions_, &forces_})
+    for (Table* table : {&positions_, &restraint_positions_, &restraint_positions_b_, &forces_})
       Kokkos::resize(*table, rows);
   });
 }
@@ -103,8 +105,9 @@ void DomainRunner<Real>::fit_halo() {
     halo_.wait();
     bind();
     try {
-      return plan_.check_complete(exec_, in_box_, system_.box,
-                                  {context_.rank(), context_.size(), sum_over_ranks});
+      const RankGroup ranks = {context_.rank(), context_.size(), sum_over_ranks};
+      plan_.check_complete(exec_, in_box_, system_.box, ranks);
+      return sites_.check_complete(exec_, in_box_, system_.box, ranks);
     } catch (const LostInteractions& lost) {
       const double least = 1e-4 * domain_.box.vectors[0][0];  // the two atoms may coincide
       domain_.cutoff = 1.01 * std::max({lost.cutoff, domain_.cutoff, least});
@@ -116,6 +119,7 @@ void DomainRunner<Real>::fit_halo() {
 template <class Real>
 void DomainRunner<Real>::bind() {
   plan_.bind(exec_, {ids_, home_count_, halo_.ghost_count()});
+  if (sites_.has_sites()) sites_.bind(exec_, {ids_, home_count_, halo_.ghost_count()});
 }
 
 template <class Real>
@@ -129,12 +133,21 @@ std::vector<RankShare> DomainRunner<Real>::shares() const {
 template <class Real>
 template <class AnyBox>
 void DomainRunner<Real>::add_forces(const AnyBox& box, BondedOptions options) {
-  options.lambda = system_.options.lambda;
+  options = with_settings_of(system_, options);
   options.restraint_positions = restraint_positions_;
+  if (!system_.options.restraint_positions_b.empty())
+    options.restraint_positions_b = restraint_positions_b_;
+  if (sites_.has_sites()) {
+    halo_.forward(exec_, {positions_});
+    sites_.place(exec_, positions_, box);
+  }
   halo_.start_forward(exec_, {positions_});
   plan_.start_forces(exec_, positions_, box, forces_, options);
   halo_.finish(exec_);
   plan_.finish_forces(exec_);
+  halo_.reverse(exec_, {forces_});
+  if (!sites_.has_sites()) return;
+  sites_.spread(exec_, positions_, box, forces_, options);
   halo_.reverse(exec_, {forces_});
 }
 
@@ -147,6 +160,8 @@ BondedReference DomainRunner<Real>::evaluate(const BondedOptions& options) {
     halo_.wait();
     plan_.check(exec_);
     if (options.energies_and_virial) static_cast<BondedResults&>(out) = plan_.results(exec_);
+    if (options.energies_and_virial && sites_.has_sites())
+      add_virial_of(sites_.results(exec_), out);
   });
   const auto ids = on_host(ids_);
   const auto f = on_host(forces_);

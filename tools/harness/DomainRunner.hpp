@@ -2,6 +2,7 @@
 
 #include <Sundog_DomainBondedPlan.hpp>
 #include <Sundog_ParticleHalo.hpp>
+#include <Sundog_VirtualSitePlan.hpp>
 #include <harness/Measure.hpp>
 
 #include <Kokkos_Core.hpp>
@@ -53,10 +54,12 @@ class DomainRunner {
   ParticleDomain domain_;
   Kokkos::View<int*> ids_;
   Kokkos::View<double* [3], Kokkos::LayoutRight> in_box_;  // these choose owners and ghosts
-  Table positions_, restraint_positions_, forces_;         // rounded as one rank's are
+  Table positions_, restraint_positions_, restraint_positions_b_,
+      forces_;  // rounded as one rank's are
   std::int64_t home_count_;
   ParticleHalo<> halo_;
   DomainBondedPlan<Real> plan_;
+  VirtualSitePlan<Real> sites_;
 };
 
 }  // namespace Sundog::Tools

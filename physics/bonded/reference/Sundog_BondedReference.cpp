@@ -3,6 +3,7 @@
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/model/Sundog_ParameterChecks.hpp>
 #include <reference/Sundog_ReferenceEnergies.hpp>
+#include <reference/Sundog_ReferenceSites.hpp>
 
 #include <cmath>
 #include <limits>
@@ -19,6 +20,7 @@ constexpr Number step(0, 1e-30);
 
 double length(V v) { return std::sqrt(dot(v, v)); }
 V vec_of(const Vector3& v) { return {v[0], v[1], v[2]}; }
+V unit(V v) { return length(v) > 0 ? (1 / length(v)) * v : V{}; }
 Vector3 array_of(V v) { return {v.x, v.y, v.z}; }
 
 /// A distance or an angle. Degenerate geometry has no gradient.
@@ -37,21 +39,38 @@ struct Coordinate {
 class Evaluator {
  public:
   Evaluator(const Impl::Interaction& term, int first_atom, const std::vector<Vector3>& positions,
-            const Box& box, const Impl::ReferenceEnergies& energy, double lambda,
+            const Box& box, const Impl::ReferenceEnergies& energy, const Impl::Lambdas& lambdas,
             BondedReference& results)
-      : term_(term), box_(box), energy_(energy), lambda_(lambda), results_(results) {
+      : term_(term),
+        box_(box),
+        energy_(energy),
+        lambdas_(lambdas),
+        results_(results),
+        molecule_(&positions[first_atom]) {
     for (int a = 0; a < term.atom_count; ++a) {
       atoms_[a] = first_atom + term.atoms[a];
       x_[a] = vec_of(positions[atoms_[a]]);
     }
   }
 
-  void add_restraint(const Vector3& anchor) {
-    const Vector3 d = box_.nearest_image(array_of(x_[0] - vec_of(anchor)));
+  void add_restraint(const BondedReferenceOptions& options) {
+    const V state_a = vec_of(options.restraint_positions[atoms_[0]]);
+    const bool moves =
+        term_.potential == Potential::position_restraint && !options.restraint_positions_b.empty();
+    const V to_state_b = moves ? vec_of(options.restraint_positions_b[atoms_[0]]) - state_a : V{};
+    const V anchor = state_a + lambdas_[Impl::restraint_lambda] * to_state_b;
+    const Vector3 d = box_.nearest_image(array_of(x_[0] - anchor));
     const Numbers slopes = add_energy({d[0], d[1], d[2]}, 3);
+    const auto& [scaling, centre_a, centre_b] = options.restraint_scaling;
+    const V centre = vec_of(centre_a) + (moves ? lambdas_[Impl::restraint_lambda] : 0) *
+                                            (vec_of(centre_b) - vec_of(centre_a));
+    const V fixed = scaling == RestraintScaling::none  ? anchor
+                    : scaling == RestraintScaling::all ? V{}
+                                                       : anchor - centre;
     for (int c = 0; c < 3; ++c) {
       results_.forces[atoms_[0]][c] -= slopes[c].real();
-      results_.virial[c][c] += 0.5 * (d[c] + anchor[c]) * slopes[c].real();
+      results_.virial[c][c] += 0.5 * (d[c] + array_of(fixed)[c]) * slopes[c].real();
+      results_.dvdl -= slopes[c].real() * array_of(to_state_b)[c];
     }
   }
 
@@ -64,6 +83,21 @@ class Evaluator {
       case Potential::bending_torsion: return add({dihedral(0), angle(0, 1, 2), angle(1, 2, 3)});
       case Potential::cmap: return add({dihedral(0), dihedral(1)});
       case Potential::pair_14: return r == 0 ? void() : add({distance(0, 1)});
+      case Potential::cross_bond_bond: return add({distance(0, 1), distance(2, 1)});
+      case Potential::cross_bond_angle:
+        return add({distance(0, 1), distance(2, 1), distance(0, 2)});
+      case Potential::thole_polarization:
+        return add({distance(0, 2), distance(1, 3), distance(0, 3), distance(1, 2)});
+      case Potential::water_polarization: return add_water_polarization();
+      case Potential::distance_restraint: return add_distance_restraint();
+      case Potential::angle_restraint:
+        return add({angle_of({1, 0, bond(1, 0), {}}, {3, 2, bond(3, 2), {}})});
+      case Potential::angle_restraint_z: return add({angle_to_z()});
+      case Potential::tabulated_bond:
+      case Potential::tabulated_link:
+        SUNDOG_IMPL_REQUIRE(!(r >= end_of_table()), "the tabulated bond of the atoms in rows ",
+                            atoms_[0], " and ", atoms_[1], " is longer than its table");
+        return add({distance(0, 1)});
       case Potential::fene_bond:
       case Potential::kremer_grest_bond:
         SUNDOG_IMPL_REQUIRE(!(r >= greatest_length()), "the FENE bond of the atoms in rows ",
@@ -82,6 +116,42 @@ class Evaluator {
     return term_.parameters[0] * std::sqrt(is_plain ? 1 : 1 - Impl::least_kremer_grest_slack);
   }
 
+  double end_of_table() const {
+    const TabulatedFunction& function = energy_.functions[int(term_.parameters[0])];
+    return function.coordinates.back() + Impl::spacing_of(function);
+  }
+
+  void add_water_polarization() {
+    const V across = bond(2, 1);
+    const V axes[] = {unit(cross(bond(1, 0), bond(1, 0) + across)),
+                      (1 / term_.parameters[3]) * across, unit(bond(1, 0) + across + bond(3, 2))};
+    const V d = bond(4, 3);
+    const double z = dot(d, axes[2]);
+    const double x = dot(d - z * axes[2], axes[0]);
+    const double y = dot(d - z * axes[2] - x * axes[0], axes[1]);
+    add({{x, 1, {{4, 3, d, axes[0]}}}, {y, 1, {{4, 3, d, axes[1]}}}, {z, 1, {{4, 3, d, axes[2]}}}});
+  }
+
+  /// Each pair has an equal share of the energy, and pulls on its own two atoms.
+  void add_distance_restraint() {
+    const double* p = term_.parameters;
+    const double pairs = p[Impl::RestraintPairs::count];
+    const int* atoms = term_.atoms - 2 * int(p[Impl::RestraintPairs::place]);
+    double sum = 0;
+    for (int pair = 0; pair < int(pairs); ++pair, atoms += 2)
+      sum += std::pow(length(vec_of(box_.nearest_image(
+                          array_of(vec_of(molecule_[atoms[0]]) - vec_of(molecule_[atoms[1]]))))),
+                      -6);
+    const double mean = std::pow(sum, -1.0 / 6);
+    const Coordinate own = distance(0, 1);
+    const double share = add_energy({mean}, 1)[0].real();
+    if (own.part_count == 0) return;
+    const bool is_conservative = p[6] != 0;
+    add_forces(own, is_conservative ? pairs * share * std::pow(mean / own.value, 7)
+                    : mean > p[1]   ? p[3] * std::min((mean - p[1]) / pairs, p[2] - p[1])
+                                    : share);
+  }
+
   V bond(int to, int from) const { return vec_of(box_.nearest_image(array_of(x_[to] - x_[from]))); }
 
   Coordinate distance(int i, int j) const {
@@ -90,20 +160,28 @@ class Evaluator {
     return r == 0 ? Coordinate() : Coordinate{r, 1, {{i, j, r_ij, (1 / r) * r_ij}}};
   }
 
-  Coordinate angle(int i, int j, int k) const {
-    const V r_ij = bond(i, j);
-    const V r_kj = bond(k, j);
-    if (length(r_ij) == 0 || length(r_kj) == 0) return {};
-    const V u_ij = (1 / length(r_ij)) * r_ij;
-    const V u_kj = (1 / length(r_kj)) * r_kj;
-    const double sine = length(cross(u_ij, u_kj));
-    const double cosine = dot(u_ij, u_kj);
+  /// The gradients are still to be set.
+  static Coordinate angle_of(Coordinate::Part first, Coordinate::Part second) {
+    if (length(first.bond) == 0 || length(second.bond) == 0) return {};
+    const V u = unit(first.bond);
+    const V v = unit(second.bond);
+    const double sine = length(cross(u, v));
+    const double cosine = dot(u, v);
     const double theta = std::atan2(sine, cosine);
     if (sine * sine <= epsilon) return {theta};
-    return {theta,
-            2,
-            {{i, j, r_ij, (-1 / sine / length(r_ij)) * (u_kj - cosine * u_ij)},
-             {k, j, r_kj, (-1 / sine / length(r_kj)) * (u_ij - cosine * u_kj)}}};
+    first.gradient = (-1 / sine / length(first.bond)) * (v - cosine * u);
+    second.gradient = (-1 / sine / length(second.bond)) * (u - cosine * v);
+    return {theta, 2, {first, second}};
+  }
+
+  Coordinate angle(int i, int j, int k) const {
+    return angle_of({i, j, bond(i, j), {}}, {k, j, bond(k, j), {}});
+  }
+
+  Coordinate angle_to_z() const {
+    Coordinate theta = angle_of({1, 0, bond(1, 0), {}}, {0, 0, {0, 0, 1}, {}});
+    theta.part_count /= 2;
+    return theta;
   }
 
   Coordinate dihedral(int i) const {
@@ -130,9 +208,9 @@ class Evaluator {
   /// Returns the slopes by the coordinates.
   Numbers add_energy(const Numbers& q, int count) {
     const Potential potential = term_.potential;
-    const Numbers p = energy_.mixed(term_, lambda_);
+    const Numbers p = energy_.mixed(term_, lambdas_);
     const double coulomb = potential == Potential::pair_14 ? energy_.coulomb(q, p).real() : 0;
-    const Number energy = energy_(potential, q, energy_.mixed(term_, lambda_ + step));
+    const Number energy = energy_(potential, q, energy_.mixed(term_, lambdas_, step));
     results_.energies[int(term_of(potential))] += energy.real() - coulomb;
     results_.energies[int(Term::coulomb_14)] += coulomb;
     results_.dvdl += energy.imag() / step.imag();
@@ -150,16 +228,17 @@ class Evaluator {
     int count = 0;
     for (const Coordinate& coordinate : coordinates) q[count++] = coordinate.value;
     const Numbers slopes = add_energy(q, count);
-    for (int c = 0; c < count; ++c) {
-      const Coordinate& coordinate = coordinates.begin()[c];
-      for (int p = 0; p < coordinate.part_count; ++p) {
-        const auto& [atom, origin, r, gradient] = coordinate.parts[p];
-        const Vector3 force = array_of(-slopes[c].real() * gradient);
-        push(atom, force, 1);
-        push(origin, force, -1);
-        for (int i = 0; i < 9; ++i)
-          results_.virial[i / 3][i % 3] -= 0.5 * array_of(r)[i / 3] * force[i % 3];
-      }
+    for (int c = 0; c < count; ++c) add_forces(coordinates.begin()[c], slopes[c].real());
+  }
+
+  void add_forces(const Coordinate& coordinate, double slope) {
+    for (int p = 0; p < coordinate.part_count; ++p) {
+      const auto& [atom, origin, r, gradient] = coordinate.parts[p];
+      const Vector3 force = array_of(-slope * gradient);
+      push(atom, force, 1);
+      push(origin, force, -1);
+      for (int i = 0; i < 9; ++i)
+        results_.virial[i / 3][i % 3] -= 0.5 * array_of(r)[i / 3] * force[i % 3];
     }
   }
 
@@ -190,40 +269,56 @@ class Evaluator {
   const Impl::Interaction& term_;
   const Box& box_;
   const Impl::ReferenceEnergies& energy_;
-  double lambda_;
+  const Impl::Lambdas& lambdas_;
   BondedReference& results_;
+  const Vector3* molecule_;  // its positions
   int atoms_[Impl::max_interaction_atoms] = {};
   V x_[Impl::max_interaction_atoms] = {};
 };
 
+void require_all_atoms(const BondedTopology& topology, const std::vector<Vector3>& given,
+                       const char* what) {
+  SUNDOG_IMPL_REQUIRE(std::int64_t(given.size()) >= topology.atom_count(), given.size(), what,
+                      " for ", topology.atom_count(), " atoms");
+}
+
 }  // namespace
+
+std::vector<Vector3> with_sites_placed(const BondedTopology& topology,
+                                       std::vector<Vector3> positions, const Box& box) {
+  const Impl::CallName call("Sundog::with_sites_placed");
+  topology.validate();
+  box.validate();
+  require_all_atoms(topology, positions, " positions");
+  Impl::place_sites(topology, box, positions);
+  return positions;
+}
 
 BondedReference reference_bonded_forces(const BondedTopology& topology,
                                         const std::vector<Vector3>& positions, const Box& box,
                                         const BondedReferenceOptions& options) {
   const Impl::CallName call("Sundog::reference_bonded_forces");
-  topology.validate();
-  box.validate();
+  const std::vector<Vector3> placed = with_sites_placed(topology, positions, box);
   Impl::require_charges_once(Impl::pair_charges_of(topology), false);
-  const auto require_all_atoms = [&](const std::vector<Vector3>& given, const char* what) {
-    SUNDOG_IMPL_REQUIRE(std::int64_t(given.size()) >= topology.atom_count(), given.size(), what,
-                        " for ", topology.atom_count(), " atoms");
-  };
-  require_all_atoms(positions, " positions");
-  if (topology.interaction_count(Term::position_restraint) > 0)
-    require_all_atoms(options.restraint_positions, " restraint positions");
+  if (topology.interaction_count(Term::position_restraint) +
+          topology.interaction_count(Term::flat_bottomed_restraint) >
+      0)
+    require_all_atoms(topology, options.restraint_positions, " restraint positions");
+  if (!options.restraint_positions_b.empty())
+    require_all_atoms(topology, options.restraint_positions_b, " restraint positions of state B");
 
-  Impl::ReferenceEnergies energy{topology.coulomb_constant, {}};
+  Impl::ReferenceEnergies energy{topology.coulomb_constant, {}, topology.tabulated_functions};
   for (const CorrectionMap& map : topology.correction_maps)
     energy.maps.push_back(Impl::cells_of(map));
+  for (TabulatedFunction& function : energy.functions) function.slopes = Impl::slopes_of(function);
+  const Impl::Lambdas lambdas = Impl::lambdas_of(options.lambda, options.lambdas);
   BondedReference reference;
   reference.forces.resize(positions.size());
   Impl::for_each_interaction(topology, [&](const Impl::Interaction& term, int first_atom) {
-    Evaluator evaluator(term, first_atom, positions, box, energy, options.lambda, reference);
-    term.potential == Potential::position_restraint
-        ? evaluator.add_restraint(options.restraint_positions[first_atom + term.atoms[0]])
-        : evaluator.add_interaction();
+    Evaluator evaluator(term, first_atom, placed, box, energy, lambdas, reference);
+    term.atom_count == 1 ? evaluator.add_restraint(options) : evaluator.add_interaction();
   });
+  Impl::spread_sites(topology, box, placed, reference);
   return reference;
 }
 

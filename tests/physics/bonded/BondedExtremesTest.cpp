@@ -48,6 +48,16 @@ BondedSystem in_units(BondedSystem system, double length, double energy) {
         {-1, 1},
         of_length,
         of_length}},
+      {P::cross_bond_bond, {of_length, of_length, stiffness}},
+      {P::cross_bond_angle, {of_length, of_length, of_length, stiffness}},
+      {P::polarization, {stiffness}},
+      {P::anharmonic_polarization, {stiffness, of_length, {-4, 1}}},
+      {P::thole_polarization, {{1, 1}, {-1, 0}}},
+      {P::water_polarization, {stiffness, stiffness, stiffness, of_length}},
+      {P::restraint_bond, {of_length, of_length, of_length, stiffness}},
+      {P::distance_restraint, {of_length, of_length, of_length, stiffness, none, none, none}},
+      {P::dihedral_restraint, {none, none, of_energy}},
+      {P::flat_bottomed_restraint, {none, of_length, stiffness}},
       {P::position_restraint, std::vector(3, stiffness)}};
   const auto convert = [&](InteractionList& list) {
     const auto found = dimensions.find(list.potential);
@@ -68,6 +78,10 @@ BondedSystem in_units(BondedSystem system, double length, double energy) {
   topology.coulomb_constant *= length * energy;
   for (CorrectionMap& map : topology.correction_maps) {
     for (double& value : map.energies) value *= energy;
+  }
+  if (!topology.tabulated_functions.empty()) {
+    for (double& x : topology.tabulated_functions[0].coordinates) x *= length;
+    for (double& slope : topology.tabulated_functions[0].slopes) slope /= length;
   }
   const auto stretch = [&](Vector3& x) { x = {x[0] * length, x[1] * length, x[2] * length}; };
   std::for_each(system.positions.begin(), system.positions.end(), stretch);

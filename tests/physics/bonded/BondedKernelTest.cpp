@@ -28,6 +28,7 @@ class BondedKernel : public testing::Test {
       return reference_of(changed).total_energy();
     };
     if (!gromacs.has_dvdl) gromacs.dvdl = (energy_at(1e-5) - energy_at(-1e-5)) / 2e-5;
+    if (!gromacs.has_virial) gromacs.virial = reference_of(system).virial;
     EXPECT_EQ(Tools::counts_of(system.topology), gromacs.counts);
     EXPECT_TRUE(agree(reference_of(system), gromacs, tolerance)) << folder;
     EXPECT_TRUE(agree(evaluate(system), gromacs, tolerance)) << folder;
@@ -46,6 +47,30 @@ TYPED_TEST(BondedKernel, MatchesGromacs) {
   BondedSystem mixed = rare_system({{}, {"MIXED"}});
   mixed.options.lambda = 0.3;
   this->expect_results_in("tests/physics/bonded/rare/mixed", mixed);
+}
+
+TYPED_TEST(BondedKernel, MatchesGromacsWithSitesTablesAndRestraints) {
+  for (const std::string& run : gromacs_runs) {
+    const BondedSystem system = system_of_run(run);
+    this->expect_results_in("tests/physics/bonded/gromacs/" + run, system);
+    const BondedSystem many = Tools::scrambled(Tools::replicate(system, {2, 1, 2}), 1);
+    const BondedReference got = this->evaluate(many);
+    EXPECT_TRUE(agree(got, reference_of(many), 1e-10)) << run;
+    EXPECT_NEAR(got.total_energy() / reference_of(system).total_energy(), 4, 1e-10) << run;
+  }
+}
+
+TYPED_TEST(BondedKernel, ABondBeyondItsTableIsAnErrorThatNamesItsAtoms) {
+  MoleculeType chain{"chain", 3};
+  chain.add(Potential::tabulated_bond, {0, 1}, {0, 2});
+  chain.add(Potential::tabulated_bond, {1, 2}, {0, 2});
+  BondedSystem system = system_of(chain, {{0, 0, 0}, {1, 0, 0}, {1, 2.5, 0}});
+  system.topology.tabulated_functions = {{{0, 1, 2}, {0, 1, 4}, {0, 2, 4}}};
+  EXPECT_NEAR(this->evaluate(system).total_energy(), 2 * 1 + 2 * 6, 1e-12);
+  system.positions[2][1] = 3.1;
+  const auto names_them = HasSubstr("atoms in rows 1 and 2 is longer than its table");
+  EXPECT_THAT(error_of([&] { this->evaluate(system, {false}); }), names_them);
+  EXPECT_THAT(error_of([&] { reference_of(system); }), names_them);
 }
 
 TYPED_TEST(BondedKernel, MatchesMixedPrecisionGromacsOnWhatFf19sbNeeds) {
@@ -214,6 +239,13 @@ TYPED_TEST(BondedKernel, DegenerateGeometryOfTheRarerPotentialsHasNoForceEither)
       {P::kratky_porod_angle, {0, 1, 2}, {3}, 0},
       {P::class2_angle, {0, 1, 2}, {Impl::pi - 1, 1, 2, 3, 5, 1, 1, 0, 0, 2, 2}, 6},
       {P::unsigned_improper, {0, 1, 2, 3}, {0.5, 8}, 1},
+      {P::cross_bond_bond, {0, 5, 1}, {0, 2, 3}, 0},
+      {P::polarization, {0, 5}, {2}, 0},
+      {P::restraint_bond, {0, 5}, {2, 3, 4, 1}, 2},
+      {P::distance_restraint, {0, 5}, {2, 3, 4, 1, 1, 0, 1}, 2},
+      {P::angle_restraint, {0, 1, 3, 2}, {0, 3, 1}, 6},
+      {P::angle_restraint_z, {0, 5}, {Impl::pi, 3, 1}, 6},
+      {P::dihedral_restraint, {0, 1, 2, 3}, {1.5, 0.5, 4}, 2},
       {P::cmap, {0, 1, 2, 3, 4}, {0}, 7}};
   for (const auto& [potential, atoms, parameters, energy] : cases) {
     MoleculeType line{"line", 6, {{potential, atoms, parameters}}};

@@ -18,6 +18,7 @@ double slope_of_energy(const BondedSystem& system,
 TEST(BondedReference, ForcesVirialAndDvdlAreTheSlopesOfTheEnergy) {
   for (int potential = 0; potential < potential_count; ++potential) {
     SCOPED_TRACE(potential);
+    if (Potential(potential) == Potential::water_polarization) continue;  // it holds its axes fixed
     const BondedSystem system = one_term(Potential(potential));
     const BondedReference got = reference_of(system);
     EXPECT_NE(got.forces[2], Vector3{});
@@ -25,7 +26,7 @@ TEST(BondedReference, ForcesVirialAndDvdlAreTheSlopesOfTheEnergy) {
       const auto nudge = [&](BondedSystem& s, double h) { s.positions[i / 3][i % 3] += h; };
       EXPECT_NEAR(got.forces[i / 3][i % 3], -slope_of_energy(system, nudge), 1e-6);
     }
-    for (int i = 0; i < 9; i += Potential(potential) == Potential::position_restraint ? 4 : 1) {
+    for (int i = 0; i < 9; i += atoms_per_interaction(Potential(potential)) == 1 ? 4 : 1) {
       const auto strain = [&](BondedSystem& s, double h) {
         for (Vector3& x : s.positions) x[i % 3] += h * x[i / 3];
       };

@@ -173,6 +173,20 @@ TYPED_TEST(DomainKernel, RanksAddUpToTheReferenceInBothShells) {
   }
 }
 
+TYPED_TEST(DomainKernel, ADistanceRestraintMaySpanAllRanks) {
+  Random random(5);
+  MoleculeType molecule{"restrained", 90};
+  std::vector<int> atoms(BondedTopology::max_restraint_atoms);
+  for (const int first : {0, 26, 13}) {
+    std::iota(atoms.begin(), atoms.end(), first);
+    add_distance_restraint(molecule, atoms, {0.1, 0.2, 0.5, 4, 0, 0, 1});
+  }
+  BondedSystem system = {{{molecule}, {{0, 2}}}, std::vector<Vector3>(180), {}};
+  for (Vector3& x : system.positions) x = {random.real(0, 9), random.real(0, 9), random.real(0, 9)};
+  for (const bool eighth_shell : {false, true})
+    this->expect_ranks_to_add_up(system, eighth_shell, 6);
+}
+
 TYPED_TEST(DomainKernel, TakesAnAtomWithAThousandBonds) {
   Random random(3);
   MoleculeType star{"star", 1001};

@@ -46,9 +46,6 @@ class GromacsFiles : public testing::Test {
     return error_of([&] { top(text); });
   }
   std::string term_error(const std::string& terms) const { return top_error(chain("", terms)); }
-  std::string gro_error(const std::string& text) const {
-    return error_of([&] { gro(text); });
-  }
 
   ScratchFolder folder;
   std::string sampler_top = contents_of(source_path("tests/physics/bonded/sampler/topol.top"));
@@ -84,6 +81,8 @@ TEST_F(GromacsFiles, DihedralTypesFollowGromacsRules) {
   EXPECT_THAT(constants_from("X B C X 9 0 1 1\nA B C D 9 0 2 1\nA B C D 9 0 3 2", "1"),
               ElementsAre(2, 3));
   EXPECT_THAT(constants_from("A B C D 9 0 2 1\nA A A A 9 0 5 1\nA B C D 9 0 2 1"), ElementsAre(2));
+  EXPECT_THAT(constants_from("A B C D 9 0 2 1\nA B C D 9 0 3 2\nA B C D 9 0 2 1"),
+              ElementsAre(2, 3, 2));
   EXPECT_THAT(constants_from("A B C D 1 0 2 1\nD C B A 1 0 3 2"), ElementsAre(3));
   EXPECT_THAT(constants_from("A B C D 9 0 0 1\nA B C D 9 0 4 2\nX B C X 9 0 1 1"), ElementsAre(4));
   EXPECT_THAT(constants_from("A B C D 9 0 2 1\nA B C D 9 0 3 2\nA B C D 1 0 5 1"),
@@ -110,7 +109,6 @@ TEST_F(GromacsFiles, IncludesAndConditionsAreObeyed) {
   EXPECT_THAT(parameters_with({{}, {"STIFF", "bond=0.1 9"}}), ElementsAre(0.1, 9));
   EXPECT_THAT(top_error(text), HasSubstr("choice.itp:2: cannot find 'soft.itp'"));
   EXPECT_THAT(top_error("#include \"a.top\"\n"), HasSubstr("include loop"));
-  EXPECT_THAT(top_error("\n#ifdef A\n"), HasSubstr("a.top:2: the file ends before the #endif"));
   EXPECT_THAT(top_error("#endif\n"), HasSubstr("no #ifdef"));
   EXPECT_THAT(top_error("#if 1\n"), HasSubstr("'#if' is not supported"));
 
@@ -121,22 +119,62 @@ TEST_F(GromacsFiles, IncludesAndConditionsAreObeyed) {
 }
 
 TEST_F(GromacsFiles, WhatSundogLacksIsAnErrorOnlyInAMoleculeThatIsUsed) {
-  const std::string terms = "[ bonds ]\n1 2 8 0 400\n[ dihedral_restraints ]\n1 2 3 4 1 0 0 9";
-  EXPECT_THAT(term_error(terms),
-              AllOf(HasSubstr("a.top:17: molecule 'Chain' needs function 8 of [ bonds ]"),
-                    HasSubstr("'dihedral_restraints'")));
-  EXPECT_EQ(top(replaced(chain("", terms), "Chain 1", "Chain 0")).atom_count(), 0);
-  EXPECT_THAT(term_error("[ position_restraints ]\n1 2 1 0.5 100"),
-              HasSubstr("function 2 of [ position_restraints ]"));
-  EXPECT_THAT(term_error("[ virtual_sites9 ]\n4 1"), HasSubstr("'virtual_sites9'"));
-  EXPECT_THAT(top_error(chain("", "") + "[ intermolecular_interactions ]\n" + terms),
-              HasSubstr("function 8 of [ bonds ]"));
+  const std::string terms =
+      "[ orientation_restraints ]\n1 2 1 1 1 3 6 0 1\n[ distance_restraints ]\n1 2 1 0 1 0 1 2 1";
+  TopOptions options;
+  options.distance_restraints.kind = DistanceRestraintOptions::time_averaged;
+  EXPECT_THAT(
+      error_of([&] { top(chain("", terms), options); }),
+      AllOf(HasSubstr("a.top:17: molecule 'Chain' needs the section 'orientation_restraints'"),
+            HasSubstr("a.top:19: molecule 'Chain' needs time-averaged distance restraints")));
   EXPECT_EQ(
-      top(chain(
-              "",
-              "[ settles ]\n1 1 0.1 0.16\n[ virtual_sites2 ]\n4 1 2 1 0.5\n[ bonds ]\n3 4 1 0.1 5"))
-          .interaction_count(),
-      1);
+      top(replaced(chain("", terms + "\n[ bonds ]\n1 2 8 5 1"), "Chain 1", "Chain 0"), options)
+          .atom_count(),
+      0);
+  EXPECT_EQ(
+      top(chain("", terms), read_mdp(folder.write("a.mdp", "orire = no"))).interaction_count(), 0);
+  EXPECT_THAT(term_error("[ virtual_sites9 ]\n4 1"), HasSubstr("'virtual_sites9'"));
+  options.soft_core = true;
+  EXPECT_THAT(error_of([&] { top(chain("", "[ pairs ]\n1 4 1 1 1 0 0"), options); }),
+              HasSubstr("soft core"));
+  EXPECT_THAT(error_of([&] { read_top("run.tpr"); }), HasSubstr("gmx grompp -pp"));
+}
+
+TEST_F(GromacsFiles, TextThatGromppTakesIsTaken) {
+  const auto bond_of = [&](const std::string& tables, const std::string& line) {
+    return top(chain("[ bondtypes ]\nA B 1 0.2 7 from a paper\n" + tables, "[ bonds ]\n" + line))
+        .molecule_types[0]
+        .lists.at(0)
+        .parameters;
+  };
+  folder.write("b.itp", "#define k 3");
+  EXPECT_THAT(bond_of("#include \"b.itp", "1 2 1 0.1 k"), ElementsAre(0.1, 3));
+  EXPECT_THAT(bond_of("", "1 2 1 0.1 5 C-C 1999"), ElementsAre(0.1, 5));
+  EXPECT_THAT(bond_of("", "1 2 1 0.1+5kJ"), ElementsAre(0.1, 5));
+  EXPECT_THAT(bond_of("", "1 2 1 gb_21"), ElementsAre(0.2, 7));
+  EXPECT_THAT(bond_of("#define Q*-O' 0.3 4\n#define Q 9", "1 2 1 Q*-O'"), ElementsAre(0.3, 4));
+  EXPECT_THAT(bond_of("#define Q 9\n#define Q+1 0.3 4", "1 2 1 Q+1"), ElementsAre(9, 1));
+  EXPECT_THAT(bond_of("#ifndef NEVER_CLOSED", "1 2"), ElementsAre(0.2, 7));
+  EXPECT_EQ(top(replaced(chain("", "[ pairs ]\n1 4"), "1 1 no", "lj ARITHMETIC yes"))
+                .molecule_types[0]
+                .lists[0]
+                .parameters[0],
+            4);
+  EXPECT_EQ(top(chain("", "") + "[ position_restraints ]\n1 1 5 5 5\n").interaction_count(), 1);
+}
+
+TEST_F(GromacsFiles, BadSitesAndRestraintsNameTheLineAndTheCause) {
+  EXPECT_THAT(term_error("[ virtual_sites3 ]\n4 1 2 3 2"),
+              HasSubstr("a.top:17: the site has no parameters"));
+  EXPECT_THAT(term_error("[ virtual_sites2 ]\n4 1 2 1 0.5 0.5"),
+              HasSubstr("a.top:17: expected 1 parameters"));
+  EXPECT_THAT(term_error("[ virtual_sites2 ]\n4 1 2 3 0.5"), HasSubstr("no function 3"));
+  EXPECT_THAT(term_error("[ virtual_sitesn ]\n4 3 1 0.5 2"), HasSubstr("atom 2 has no weight"));
+  EXPECT_THAT(term_error("[ dummies1 ]\n4 3 1\n3 4 1"),
+              AllOf(HasSubstr("a.top:10"), HasSubstr("built on itself")));
+  EXPECT_THAT(term_error("[ position_restraints ]\n1 2 9 0.5 100"), HasSubstr("the geometry is 9"));
+  EXPECT_THAT(term_error("[ angles ]\n1 2 3 8 4 1"),
+              AllOf(HasSubstr("a.top:17"), HasSubstr("table_a4.xvg")));
 }
 
 TEST_F(GromacsFiles, ForceFieldsAreFoundThroughGmxlibAfterTheIncludeFolders) {
@@ -206,30 +244,9 @@ TEST_F(GromacsFiles, ABadTopologyNamesTheLineAndTheCause) {
               HasSubstr("1600000000 atoms"));
   EXPECT_THAT(top_error(sampler_top.substr(0, sampler_top.find("[ system ]"))),
               HasSubstr("cut off"));
-  EXPECT_THAT(top_error(replaced(chain("", ""), "no 1 1", "no 1 1 9")), HasSubstr("power of 9"));
+  EXPECT_THAT(top_error(replaced(chain("", "[ pairs ]\n1 4 1 1 1"), "no 1 1", "no 1 1 9")),
+              HasSubstr("power of 9"));
   EXPECT_THAT(top_error(sampler_gro), HasSubstr("not a GROMACS topology"));
-}
-
-TEST_F(GromacsFiles, CoordinatesAreReadByColumn) {
-  const GroFrame frame =
-      gro("t\n1\n99999WATER  OW199999-100.125-200.2501000.500  0.1000  0.2000  0.3000\n3 4 5 0 0 1 "
-          "0 2 -2\n");
-  EXPECT_THAT(frame.positions, ElementsAre(Vector3{-100.125, -200.25, 1000.5}));
-  EXPECT_EQ(frame.box.vectors, (Matrix3{{{3, 0, 0}, {1, 4, 0}, {2, -2, 5}}}));
-  EXPECT_THAT(gro("t\n0\n3 3 0\n").box.periodic, ElementsAre(true, true, false));
-}
-
-TEST_F(GromacsFiles, BadCoordinatesNameTheLineAndTheCause) {
-  const std::string atom = "    1SOL     OW    1   0.126   1.624   1.679\n";
-  EXPECT_THAT(gro_error("t\n400000000\n" + atom), HasSubstr("a.gro:3: the file ends before"));
-  EXPECT_THAT(gro_error("t\n2\n" + atom + "2 2 2\n"),
-              HasSubstr("a.gro:4: an atom's line needs 44 columns"));
-  EXPECT_THAT(gro_error("t\n1\n" + atom + atom), HasSubstr("a.gro:4: expected the box"));
-  EXPECT_THAT(gro_error("t\n1\n " + atom + "2 2 2\n"), HasSubstr("must fill columns 21 to 44"));
-  EXPECT_THAT(gro_error("t\n1\n" + replaced(atom, "1.679", "  nan") + "2 2 2\n"),
-              HasSubstr("'nan'"));
-  EXPECT_THAT(gro_error("t\n1\n" + atom + "2 -2 2\n"), HasSubstr("a.gro:4: box vector b"));
-  EXPECT_THAT(gro_error(sampler_top), HasSubstr("a.gro:2: the number of atoms"));
 }
 
 TEST_F(GromacsFiles, DamagedFilesAreReadOrRefusedByName) {
@@ -237,13 +254,24 @@ TEST_F(GromacsFiles, DamagedFilesAreReadOrRefusedByName) {
   const auto fine_or_named = [](const char* name) {
     return testing::AnyOf("(nothing was thrown)", HasSubstr(name));
   };
-  const std::string tops[] = {sampler_top,
-                              contents_of(source_path("tests/physics/bonded/rare/topol.top")),
-                              contents_of(source_path("tests/physics/bonded/leap/topol.top"))};
-  for (int round = 0; round < fuzz_rounds(900); ++round) {
+  const std::string tops[] = {
+      sampler_top,
+      contents_of(source_path("tests/physics/bonded/rare/topol.top")),
+      contents_of(source_path("tests/physics/bonded/leap/topol.top")),
+      contents_of(source_path("tests/physics/bonded/gromacs/terms/topol.top")),
+      contents_of(source_path("tests/physics/bonded/gromacs/sites/topol.top")),
+      contents_of(source_path("tests/physics/bonded/gromacs/hydrogens/topol.top"))};
+  TopOptions options;
+  options.distance_restraints.kind = DistanceRestraintOptions::simple;
+  for (const char* table : {"a0", "b0", "b1", "d0"})
+    options.table_files.push_back(
+        source_path(Impl::concatenate("tests/physics/bonded/gromacs/terms/table_", table, ".xvg")));
+  for (int round = 0; round < fuzz_rounds(1500); ++round) {
+    options.constraints = Constraints(round % 5);
+    options.morse = round % 7 == 0;
     const std::string& text = tops[round % std::size(tops)];
-    EXPECT_THAT(error_of([&] { top(damaged(text, random)).validate(); }), fine_or_named("a.top"));
-    EXPECT_THAT(gro_error(damaged(sampler_gro, random)), fine_or_named("a.gro"));
+    EXPECT_THAT(error_of([&] { top(damaged(text, random), options).validate(); }),
+                fine_or_named("a.top"));
   }
 }
 

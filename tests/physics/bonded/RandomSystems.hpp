@@ -29,7 +29,19 @@ inline BondedSystem shipped_system(const std::string& folder) {
 inline BondedSystem rare_system(const TopOptions& options = {}) {
   const std::string folder = source_path("tests/physics/bonded/");
   return Tools::read_system(folder + "rare/topol.top", folder + "sampler/conf.gro", options,
-                            folder + "rare/restraints.gro");
+                            {folder + "rare/restraints.gro"});
+}
+
+/// The subfolders of tests/physics/bonded/gromacs that hold results.
+inline const std::vector<std::string> gromacs_runs = {
+    "terms/plain",     "terms/mixed",       "terms/scaled",      "sites/plain",
+    "hydrogens/morse", "hydrogens/h-bonds", "hydrogens/h-angles"};
+
+inline BondedSystem system_of_run(const std::string& run) {
+  const std::string folder = source_path("tests/physics/bonded/gromacs/" + run);
+  return Tools::read_system(folder + "/../topol.top", folder + "/../conf.gro",
+                            read_mdp(folder + "/run.mdp"),
+                            {folder + "/../a.gro", folder + "/../b.gro"});
 }
 
 inline std::vector<double> random_parameters(Potential potential, Random& random) {
@@ -39,6 +51,8 @@ inline std::vector<double> random_parameters(Potential potential, Random& random
   const double phase = random.chance(0.7) ? Impl::pi * random.integer(-1, 1) : random.real(-4, 4);
   switch (potential) {
     case P::proper_dihedral:
+    case P::angle_restraint:
+    case P::angle_restraint_z:
     case P::periodic_improper: return {phase, p[1], double(random.integer(-3, 9))};
     case P::harmonic_improper: return {phase, p[1]};
     case P::urey_bradley: return {random.real(0.5, 2.5), p[1], random.real(1, 2), p[3]};
@@ -53,6 +67,21 @@ inline std::vector<double> random_parameters(Potential potential, Random& random
     case P::restricted_angle:
     case P::restricted_dihedral: return {random.real(0.5, 2.5), 1e-6 * p[1]};
     case P::cmap: return {double(random.integer(0, 1))};
+    case P::tabulated_bond:
+    case P::tabulated_link: return {0, p[1]};
+    case P::tabulated_angle: return {1, p[1]};
+    case P::tabulated_dihedral: return {2, p[1]};
+    case P::anharmonic_polarization: return {p[0], random.real(0.2, 0.9), 0.01 * p[2]};
+    case P::thole_polarization: return {p[0], random.real(0.5, 3)};
+    case P::water_polarization: return {p[0], p[1], p[2], random.real(1, 2)};
+    case P::restraint_bond:
+      return {random.real(1, 1.5), random.real(1.5, 2), random.real(2, 3), p[3]};
+    case P::distance_restraint:
+      return {random.real(1, 1.5),       random.real(1.5, 2), random.real(2, 3), p[3], 1, 0,
+              double(random.chance(0.7))};
+    case P::dihedral_restraint: return {phase, random.real(0, 0.3), p[2]};
+    case P::flat_bottomed_restraint:
+      return {double(random.integer(1, 8)), random.real(-2, 1), p[2]};
     default: p[0] = random.real(0.5, 2.5);
   }
   return p;
@@ -67,12 +96,43 @@ inline std::vector<CorrectionMap> random_maps(Random& random) {
   return maps;
 }
 
+/// For a bond, an angle and a dihedral. The second has no slopes.
+inline std::vector<TabulatedFunction> random_functions(Random& random) {
+  std::vector<TabulatedFunction> functions;
+  for (const auto& [first, last] :
+       {std::pair(0.0, 60.0), std::pair(0.0, Impl::pi), std::pair(-Impl::pi, Impl::pi)}) {
+    auto& [coordinates, values, slopes] = functions.emplace_back();
+    const int points = random.integer(30, 90);
+    const double phase = random.real(0, 6);
+    for (int i = 0; i < points; ++i) {
+      const double x = coordinates.emplace_back(first + (last - first) * i / (points - 1));
+      values.push_back(2 + std::sin(x + phase));
+      slopes.push_back(std::cos(x + phase));
+    }
+  }
+  functions[1].slopes.clear();
+  return functions;
+}
+
+/// Pairs of the first atom with each of the others.
+inline void add_distance_restraint(MoleculeType& molecule, const std::vector<int>& atoms,
+                                   std::vector<double> p) {
+  p[Impl::RestraintPairs::count] = double(atoms.size() - 1);
+  for (std::size_t pair = 0; pair + 1 < atoms.size(); ++pair) {
+    p[Impl::RestraintPairs::place] = double(pair);
+    molecule.list_of(Potential::distance_restraint)
+        .add(std::array{atoms[0], atoms[pair + 1]}.data(), p.data());
+  }
+}
+
 inline void add_random_term(MoleculeType& molecule, Potential potential,
                             const std::vector<int>& atoms, Random& random, bool perturbed = false) {
   const std::vector<double> a = random_parameters(potential, random);
   std::vector<double> b =
       perturbed && has_state_b(potential) ? random_parameters(potential, random) : a;
-  if (Impl::is_periodic(potential)) b[2] = a[2];
+  if (Impl::is_periodic(potential) || potential == Potential::angle_restraint ||
+      potential == Potential::angle_restraint_z)
+    b[2] = a[2];
   molecule.list_of(potential).add(atoms.data(), a.data(), b.data());
 }
 
@@ -88,9 +148,17 @@ inline BondedSystem one_term(Potential potential) {
   if (potential == Potential::kremer_grest_bond) molecule.lists[0].parameters = {1.3, 5, 2, 0.9};
   if (Impl::is_periodic(potential))
     molecule.lists[0].parameters[2] = molecule.lists[0].parameters_b[2] = -3;
+  if (potential == Potential::flat_bottomed_restraint) molecule.lists[0].parameters = {7, 0.2, 3};
+  if (potential == Potential::angle_restraint || potential == Potential::angle_restraint_z)
+    molecule.lists[0].parameters[2] = molecule.lists[0].parameters_b[2] = -2;
+  if (potential == Potential::distance_restraint) {
+    molecule.lists.clear();
+    add_distance_restraint(molecule, {2, 0, 3, 1}, {0.2, 0.5, 1.1, 4, 0, 0, 1});
+  }
   BondedSystem system = system_of(
       molecule, {{0, 0.1, 0}, {1.2, 1.1, 0.9}, {-0.6, 0.8, 0.2}, {1, 0, -0.2}, {2.1, 0.7, 1.5}});
   system.topology.correction_maps = random_maps(random);
+  system.topology.tabulated_functions = random_functions(random);
   system.options = {0.4, std::vector<Vector3>(5, {0.3, -0.2, 0.6})};
   return system;
 }
@@ -98,9 +166,8 @@ inline BondedSystem one_term(Potential potential) {
 /// The eight potentials of the clusters, or all of them with some terms perturbed.
 enum class Mix { common, everything };
 
-/// A graph with rings and crowded atoms. Most terms follow its edges; some repeat, and some do not.
-inline MoleculeType random_molecule(int atom_count, Mix mix, Random& random) {
-  MoleculeType molecule{"random", atom_count, {}};
+/// The neighbours of each atom in a graph with rings and crowded atoms.
+inline std::vector<std::vector<int>> random_graph(int atom_count, Random& random) {
   std::vector<std::vector<int>> edges(atom_count);
   for (int atom = 1; atom < atom_count; ++atom) {
     for (int n = random.chance(0.15) ? 2 : 1; n > 0; --n) {
@@ -109,6 +176,13 @@ inline MoleculeType random_molecule(int atom_count, Mix mix, Random& random) {
       edges[other].push_back(atom);
     }
   }
+  return edges;
+}
+
+/// Most terms follow the edges of a graph; some repeat, and some do not.
+inline MoleculeType random_molecule(int atom_count, Mix mix, Random& random) {
+  MoleculeType molecule{"random", atom_count, {}};
+  const std::vector<std::vector<int>> edges = random_graph(atom_count, random);
   for (int n = 0; atom_count > 4 && n < 14 * atom_count; ++n) {
     std::vector<int> path = {random.integer(0, atom_count - 1)};
     const bool is_rare = mix == Mix::everything && random.chance(0.3);
@@ -119,6 +193,11 @@ inline MoleculeType random_molecule(int atom_count, Mix mix, Random& random) {
       const int next = random.chance(0.02) ? random.integer(0, atom_count - 1)
                                            : near[random.integer(0, int(near.size()) - 1)];
       if (std::count(path.begin(), path.end(), next) == 0) path.push_back(next);
+    }
+    if (potential == Potential::distance_restraint) {
+      path.resize(random.integer(2, 4));
+      add_distance_restraint(molecule, path, random_parameters(potential, random));
+      continue;
     }
     if (potential == Potential::pair_14) path[1] = path[3];
     path.resize(atoms_per_interaction(potential));
@@ -156,6 +235,7 @@ inline BondedSystem random_system(unsigned seed, int largest_molecule, Mix mix =
   }
   if (mix == Mix::common) return system;
   system.topology.correction_maps = random_maps(random);
+  system.topology.tabulated_functions = random_functions(random);
   system.topology.intermolecular =
       random_molecule(random.integer(0, std::min(40, int(system.positions.size()))), mix, random);
   system.options.lambda = random.real(0, 1);

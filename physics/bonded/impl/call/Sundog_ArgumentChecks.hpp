@@ -84,7 +84,7 @@ class ArgumentChecks {
     return columns == 0 ? is_list_of<T>(field, rows) : is_table_of<T>(field, rows, columns);
   }
 
-  std::array<Used, 6> used_ = {};
+  std::array<Used, 7> used_ = {};
   int count_ = 0;
 };
 

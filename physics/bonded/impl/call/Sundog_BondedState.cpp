@@ -16,11 +16,11 @@ template <class Real>
 struct MixKernel {
   UnmanagedView<const MixedValue*> mixed;
   UnmanagedView<Real*> rows;
-  double lambda;
+  double lambdas[Lambdas().size()];
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
     const MixedValue each = mixed[index];
-    const double value = each.state_a + lambda * each.change;
+    const double value = each.state_a + lambdas[each.component] * each.change;
     rows[each.at] = Real(each.kind == MixedValue::linear   ? value
                          : each.kind == MixedValue::cosine ? Math::cos(value)
                                                            : Math::sin(value));
@@ -65,12 +65,40 @@ KernelBox<Real> kernel_box(Box box, const LengthUnit& unit) {
   return KernelBox<Real>::of(BoxFacts::of(box), 1, unit.bond_length);
 }
 
+template <class Real, class Exec>
+RestraintPositions<Real> restraints_of(ArgumentChecks<Exec>& checks, const BondedOptions& options,
+                                       std::int64_t rows, double lambda, const LengthUnit& unit) {
+  const auto& [scaling, centre, centre_b] = options.restraint_scaling;
+  RestraintPositions<Real> restraints = {
+      checks.template input<Real, 2>("restraint_positions", options.restraint_positions, rows, 3),
+      {},
+      Real(lambda),
+      Real(scaling != RestraintScaling::all),
+      {},
+      {}};
+  if (options.restraint_positions_b)
+    restraints.state_b = checks.template input<Real, 2>("restraint_positions_b",
+                                                        options.restraint_positions_b, rows, 3);
+  for (int axis = 0; scaling == RestraintScaling::centre_of_mass && axis < 3; ++axis) {
+    restraints.centre[axis] = Real(unit.scale * centre[axis]);
+    restraints.mixed_centre[axis] =
+        Real(unit.scale * (centre[axis] + lambda * (centre_b[axis] - centre[axis])));
+  }
+  return restraints;
+}
+
 std::string text_of(const BondedFault& fault) {
   const auto [first, second, third] = fault.values;
   switch (fault.kind) {
     case BondedFault::overstretched:
       return concatenate("the FENE bond of the atoms in rows ", std::min(first, second), " and ",
                          std::max(first, second), " has reached its greatest length");
+    case BondedFault::beyond_table:
+      return concatenate("the tabulated bond of the atoms in rows ", std::min(first, second),
+                         " and ", std::max(first, second), " is longer than its table");
+    case BondedFault::pairs_outside_list:
+      return concatenate("the distance restraint of the atoms in rows ", first, " and ", second,
+                         " has other pairs that are beyond the ends of its list, or out of range");
     case BondedFault::far_from_origin:
       return concatenate("an interaction of the atom in row ", first, " lies more than ",
                          most_lengths_from_origin,
@@ -95,11 +123,12 @@ void BondedState<Real, Exec>::assign(const Exec& exec, const ParameterRows& rows
   is_assigned_ = has_sums_ = has_shift_forces_ = was_captured_ = false;
   // The first call then mixes. Kokkos waits for the device in a file's first launch, so that must
   // not be the one in a capture.
-  lambda_ = NAN;
+  lambdas_.fill(NAN);
   last_box_.reset();
   unit_ = unit;
   rows_.assign(exec, {rows.values.begin(), rows.values.end()});
   map_cells_.assign(exec, {rows.map_cells.begin(), rows.map_cells.end()});
+  table_cells_.assign(exec, {rows.table_cells.begin(), rows.table_cells.end()});
   mixed_.assign(exec, rows.mixed);
   if (results_.size() == 0) {
     fault_flag_.resize(exec, 1);
@@ -116,22 +145,9 @@ void BondedState<Real, Exec>::assign(const Exec& exec, const ParameterRows& rows
 }
 
 template <class Real, class Exec>
-BondedCall<Real> BondedState<Real, Exec>::prepare(ArgumentChecks<Exec>& checks,
-                                                  const Field& positions, const Box& box,
-                                                  const Field& forces, const BondedOptions& options,
-                                                  std::int64_t rows, std::int64_t written_rows,
-                                                  bool has_restraints) {
+BondedCall<Real> BondedState<Real, Exec>::call_in(const Box& box, const BondedOptions& options) {
   require_built();
   BondedCall<Real> call = {};
-  call.positions = checks.template input<Real, 2>("positions", positions, rows, 3);
-  if (has_restraints) {
-    call.restraint_positions =
-        checks.template input<Real, 2>("restraint_positions", options.restraint_positions, rows, 3);
-  }
-  if (options.charges)
-    call.charges = checks.template input<Real, 1>("charges", options.charges, rows);
-  call.forces = checks.output("forces", forces, written_rows, 3);
-  SUNDOG_IMPL_REQUIRE(std::isfinite(options.lambda), "lambda is ", options.lambda);
   box.validate();
   if (!last_box_ || last_box_->vectors != box.vectors || last_box_->periodic != box.periodic) {
     kernel_box_ = kernel_box<Real>(box, unit_);
@@ -145,8 +161,28 @@ BondedCall<Real> BondedState<Real, Exec>::prepare(ArgumentChecks<Exec>& checks,
   call.scale = Real(unit_.scale);
   call.rows = quads_of(rows_);
   call.map_cells = quads_of(map_cells_);
+  call.table_cells = quads_of(table_cells_);
   call.results = results_.data();
   call.last_sum_copy = copies_in_use<Exec> - 1;
+  return call;
+}
+
+template <class Real, class Exec>
+BondedCall<Real> BondedState<Real, Exec>::prepare(ArgumentChecks<Exec>& checks,
+                                                  const Field& positions, const Box& box,
+                                                  const Field& forces, const BondedOptions& options,
+                                                  std::int64_t rows, std::int64_t written_rows,
+                                                  bool has_restraints) {
+  BondedCall<Real> call = call_in(box, options);
+  const Lambdas lambdas = lambdas_of(options.lambda, options.lambdas);
+  for (const double lambda : lambdas)
+    SUNDOG_IMPL_REQUIRE(std::isfinite(lambda), "lambda is ", lambda);
+  call.positions = checks.template input<Real, 2>("positions", positions, rows, 3);
+  if (has_restraints)
+    call.restraints = restraints_of<Real>(checks, options, rows, lambdas[restraint_lambda], unit_);
+  if (options.charges)
+    call.charges = checks.template input<Real, 1>("charges", options.charges, rows);
+  call.forces = checks.output("forces", forces, written_rows, 3);
   return call;
 }
 
@@ -156,11 +192,13 @@ void BondedState<Real, Exec>::begin(const Exec& exec, const BondedOptions& optio
   const bool is_captured = is_capturing(exec);
   was_captured_ = was_captured_ || is_captured;
   if (!is_captured && *static_cast<const volatile int*>(fault_flag_.data()) != 0) check(exec);
-  if ((options.lambda != lambda_ || was_captured_) && mixed_.size() > 0) {
+  const Lambdas lambdas = lambdas_of(options.lambda, options.lambdas);
+  if ((lambdas != lambdas_ || was_captured_) && mixed_.size() > 0) {
     for_range("Sundog::bonded::mix", exec, mixed_.size(),
-              MixKernel<Real>{mixed_.view(), rows_.view(), options.lambda});
+              MixKernel<Real>{
+                  mixed_.view(), rows_.view(), {lambdas[0], lambdas[1], lambdas[2], lambdas[3]}});
   }
-  lambda_ = options.lambda;
+  lambdas_ = lambdas;
   if (!options.energies_and_virial && !options.shift_forces) return;
   has_sums_ = options.energies_and_virial;
   has_shift_forces_ = options.shift_forces;
@@ -203,6 +241,9 @@ BondedResults BondedState<Real, Exec>::results(const Exec& exec) {
     constexpr int entries[3][3] = {{0, 3, 4}, {3, 1, 5}, {4, 5, 2}};
     for (int i = 0; i < 9; ++i)
       results.virial[i / 3][i % 3] = -0.5 * sums[entries[i / 3][i % 3]].value();
+    results.virial[2][1] += 0.5 * sums[torque_sum].value();
+    results.virial[2][0] -= 0.5 * sums[torque_sum + 1].value();
+    results.virial[1][0] += 0.5 * sums[torque_sum + 2].value();
     results.dvdl = sums[dvdl_sum].value();
     for (int term = 0; term < term_count; ++term)
       results.energies[term] = sums[sum_of(Term(term))].value();

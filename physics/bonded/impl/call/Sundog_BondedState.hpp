@@ -37,6 +37,9 @@ class BondedState {
   void assign(const Exec& exec, const ParameterRows& rows, const LengthUnit& unit,
               const std::function<void()>& upload_rest);
 
+  /// All of a call but its Views.
+  BondedCall<Real> call_in(const Box& box, const BondedOptions& options);
+
   /// Checks the arguments, of which `rows` are read and `written_rows` are added to.
   BondedCall<Real> prepare(ArgumentChecks<Exec>& checks, const Field& positions, const Box& box,
                            const Field& forces, const BondedOptions& options, std::int64_t rows,
@@ -55,7 +58,7 @@ class BondedState {
   bool was_captured_ = false;
   int turn_ = 0;
   bool next_sums_are_clear_ = false;
-  double lambda_ = 0;
+  Lambdas lambdas_ = {};
   LengthUnit unit_;
   std::optional<Box> last_box_;
   KernelBox<Real> kernel_box_ = {};  // of that
@@ -63,6 +66,7 @@ class BondedState {
       "Sundog::bonded::fault_flag"};
   Buffer<Real, Exec> rows_{"Sundog::bonded::rows"};
   Buffer<Real, Exec> map_cells_{"Sundog::bonded::map_cells"};
+  Buffer<Real, Exec> table_cells_{"Sundog::bonded::table_cells"};
   Buffer<MixedValue, Exec> mixed_{"Sundog::bonded::mixed"};
   Buffer<DeviceResults, Exec> results_{"Sundog::bonded::results"};
   Buffer<char, Exec> kernel_{"Sundog::bonded::kernel"};

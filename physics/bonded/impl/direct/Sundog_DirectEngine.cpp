@@ -33,7 +33,8 @@ void DirectEngine<Real, Exec>::rebuild(const Exec& exec, const InteractionTypes&
   if (runs_on_host<Exec>) require_cpu_features();
   InteractionTypes converted = types;
   const LengthUnit unit = convert_lengths(converted);
-  ParameterRows rows(types.coulomb_constant, types.correction_maps);
+  ParameterRows rows(types.coulomb_constant, types.correction_maps, types.tabulated_functions,
+                     unit.scale);
   std::array<TypeRows, potential_count> placed;
   for (const TypeTable& table : converted.tables)
     placed[int(table.potential)] = append_types(table, rows);

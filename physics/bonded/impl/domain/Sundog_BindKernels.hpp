@@ -2,78 +2,10 @@
 
 // The kernels that find a rank's records, in the order in which they run.
 
-#include <impl/base/Sundog_Bits.hpp>
 #include <impl/base/Sundog_Search.hpp>
-#include <impl/domain/Sundog_DomainRows.hpp>
-#include <impl/kokkos/Sundog_Spaces.hpp>
+#include <impl/domain/Sundog_RowIndex.hpp>
 
 namespace Sundog::Impl {
-
-/// What the host reads of a bind.
-struct BindStatus {
-  enum Fault : int { none, id_out_of_range, at_home_twice, negative_offset };
-
-  int fault, row;
-  std::int64_t id;
-  std::uint32_t id_sum;  // of the home atoms
-  int copies;            // which may be more than there is room for
-  std::int64_t interactions, balance;
-  int tiles, home_only_tiles;
-
-  /// One of the records that the rank cannot vouch for, as its copy times Fragment::max_records,
-  /// plus FragmentChoice::unproven. Zero if there is none.
-  std::int64_t unproven;
-
-  KOKKOS_FUNCTION void raise(Fault kind, int at_row, std::int64_t of_id) {
-    if (Kokkos::atomic_compare_exchange(&fault, 0, int(kind)) != 0) return;
-    row = at_row;
-    id = of_id;
-  }
-};
-
-/// Copies the caller's ids and zones, and enters each row in the hash table.
-struct InsertRowsKernel {
-  Strided<const std::int64_t, 1> wide_ids;
-  Strided<const int, 1> narrow_ids;
-  Strided<const int, 2> cell_offsets;
-  std::int64_t atom_count;
-  RowTable rows;
-  BindStatus* status;
-
-  KOKKOS_FUNCTION void operator()(int row) const {
-    const std::int64_t id = rows.ids[row] = id_of(row);
-    if (id < 0 || id >= atom_count) status->raise(BindStatus::id_out_of_range, row, id);
-    const int zone = rows.zones[row] = zone_of(row);
-    std::uint32_t entry = rows.first_entry(id);
-    for (int expected = 0;;) {
-      const int found = Kokkos::atomic_compare_exchange(&rows.entries[entry], expected, row + 1);
-      if (found == expected) return;
-      const int other = found - 1;
-      if (id_of(other) != id) {
-        entry = rows.next_entry(entry);
-        continue;
-      }
-      if (rows.is_home(row) && rows.is_home(other))
-        status->raise(BindStatus::at_home_twice, larger(row, other), id);
-      const int other_zone = zone_of(other);
-      if (other_zone != zone ? other_zone < zone : other < row) return;
-      expected = found;
-    }
-  }
-
-  KOKKOS_FUNCTION std::int64_t id_of(int row) const {
-    return wide_ids ? wide_ids(row) : narrow_ids(row);
-  }
-
-  KOKKOS_FUNCTION std::uint8_t zone_of(int row) const {
-    int zone = 0;
-    for (int axis = 0; cell_offsets && row >= rows.home_count && axis < 3; ++axis) {
-      if (cell_offsets(row, axis) < 0) status->raise(BindStatus::negative_offset, row, id_of(row));
-      zone |= int(cell_offsets(row, axis) != 0) << axis;
-    }
-    return std::uint8_t(zone);
-  }
-};
 
 /// The place of an id among the linked atoms, or a negative number.
 SUNDOG_IMPL_INLINE int linked_key_of(const FragmentTables& tables, std::int64_t id) {
@@ -277,6 +209,16 @@ struct ChooseRecordsKernel {
         if (record.atoms[s] != FragmentRecord::no_atom) choice.dropped.add(record.slots[s]);
       }
     }
+  }
+};
+
+struct FindPairRowsKernel {
+  Span<const int> pair_atoms;
+  RowTable rows;
+  UnmanagedView<int*> pair_rows;
+
+  KOKKOS_FUNCTION void operator()(int index) const {
+    pair_rows[index] = rows.row_of(pair_atoms[index]);
   }
 };
 

@@ -10,11 +10,6 @@
 namespace Sundog::Impl {
 namespace {
 
-template <class Values>
-void sum_over(const RankGroup& ranks, Values& values) {
-  if (ranks.size > 1) ranks.sum(values.data(), int(values.size()));
-}
-
 FragmentTables tables_on_host(const Fragments& fragments) {
   return fragments.tables(
       [](const auto& values) { return Span(values.data(), std::int64_t(values.size())); });
@@ -41,26 +36,13 @@ class Inquiry {
 
   /// All ranks hear of all suspects, a batch at a time, and so come to the same finding.
   [[noreturn]] void conclude() {
-    constexpr std::int64_t batch = 1 << 15;
-    const std::vector<Suspect> own = own_suspects();
-    std::vector<double> counts(ranks_.size);
-    counts[ranks_.rank] = double(own.size());
-    sum_over(ranks_, counts);
-    const auto before =
-        std::int64_t(std::accumulate(counts.begin(), counts.begin() + ranks_.rank, 0.0));
-    const auto total = std::int64_t(std::accumulate(counts.begin(), counts.end(), 0.0));
-    for (std::int64_t first = 0; first < total; first += batch)
-      examine(announced(own, first - before, std::min(batch, total - first)));
-
-    if (lost_ > 0) {
-      const double shown = rounded_up(farthest_.distance);
-      throw LostInteractions(
-          concatenate(CallName::current(), ": ", lost_,
-                      " interactions are computed on no rank. Atoms ", farthest_.ids[0], " and ",
-                      farthest_.ids[1], " are the farthest apart, and a cutoff of ", shown,
-                      " would have been enough"),
-          farthest_.ids, farthest_.distance);
-    }
+    share_in_batches(ranks_, own_suspects(), 3, [&](const std::vector<double>& words) {
+      std::vector<Suspect> suspects;
+      for (auto word = words.begin(); word != words.end(); word += 3)
+        suspects.push_back({{std::int64_t(word[0]), int(word[1])}, int(word[2])});
+      examine(suspects);
+    });
+    if (lost_ > 0) farthest_.fail_lost(concatenate(lost_, " interactions are computed on no rank"));
     SUNDOG_IMPL_REQUIRE(doubled_, "the ranks have different topologies");
     fail("the interactions of atoms ", doubled_->ids[0], " and ", doubled_->ids[1],
          " are computed on more than one rank. An eighth shell must not reach around the box: "
@@ -73,90 +55,59 @@ class Inquiry {
                          [&](int atom) { return binding_.rows.row_of(copy.id_of(tables_, atom)); });
   }
 
-  struct Pair {
-    std::array<std::int64_t, 2> ids = {};
-    double distance = -1;
-  };
-
-  std::vector<Suspect> own_suspects() const {
-    std::vector<Suspect> suspects;
+  std::vector<double> own_suspects() const {
+    std::vector<double> suspects;
     for (const FragmentCopy& copy : binding_.copies) {
       const Fragment& fragment = tables_.fragments[copy.fragment];
       const HeldAtoms held = held_of(copy);
       for (int r = fragment.first_record; r < fragment.first_record + fragment.record_count; ++r) {
         if (held.computes(tables_.records[r]) != held.has_anchor_of(tables_.records[r]))
-          suspects.push_back({copy, r});
+          suspects.insert(suspects.end(),
+                          {double(copy.first_id), double(copy.fragment), double(r)});
       }
     }
     return suspects;
   }
 
-  /// `count` of all ranks' suspects. `first` counts from this rank's first.
-  std::vector<Suspect> announced(const std::vector<Suspect>& own, std::int64_t first,
-                                 std::int64_t count) const {
-    std::vector<double> words(3 * count);
-    for (std::int64_t s = std::max<std::int64_t>(first, 0);
-         s < std::min(first + count, std::int64_t(own.size())); ++s) {
-      double* word = &words[3 * (s - first)];
-      word[0] = double(own[s].copy.first_id);
-      word[1] = own[s].copy.fragment;
-      word[2] = own[s].record;
-    }
-    sum_over(ranks_, words);
-    std::vector<Suspect> suspects;
-    for (auto word = words.begin(); word != words.end(); word += 3)
-      suspects.push_back({{std::int64_t(word[0]), int(word[1])}, int(word[2])});
-    return suspects;
+  std::int64_t id_of(const Suspect& suspect, int n) const {
+    return suspect.copy.id_of(tables_, nth_bit_of(tables_.records[suspect.record].needs, n));
+  }
+
+  int atom_count_of(const Suspect& suspect) const {
+    return bits_set_in(tables_.records[suspect.record].needs);
   }
 
   /// For each, the ranks add up how often it is computed, and the positions of its atoms.
   void examine(const std::vector<Suspect>& suspects) {
-    constexpr std::size_t stride = 1 + 3 * Cluster::atoms;
-    std::vector<double> facts(stride * suspects.size());
-    for (std::size_t s = 0; s < suspects.size(); ++s) {
-      const auto& [copy, r] = suspects[s];
-      const FragmentRecord& record = tables_.records[r];
-      facts[stride * s] = held_of(copy).computes(record) ? 1 : 0;
-      for (std::size_t slot = 0; slot < Cluster::atoms; ++slot) {
-        if (record.atoms[slot] == FragmentRecord::no_atom) continue;
-        const int row = binding_.rows.row_of(copy.id_of(tables_, record.atoms[slot]));
-        if (binding_.rows.is_home(row))
-          std::copy_n(binding_.home_positions[row].begin(), 3, &facts[stride * s + 1 + 3 * slot]);
+    std::vector<double> facts;
+    for (const Suspect& suspect : suspects) {
+      facts.push_back(held_of(suspect.copy).computes(tables_.records[suspect.record]) ? 1 : 0);
+      for (int n = 0; n < atom_count_of(suspect); ++n) {
+        const int row = binding_.rows.row_of(id_of(suspect, n));
+        const Vector3 x = binding_.rows.is_home(row) ? binding_.home_positions[row] : Vector3{};
+        facts.insert(facts.end(), x.begin(), x.end());
       }
     }
     sum_over(ranks_, facts);
-    for (std::size_t s = 0; s < suspects.size(); ++s) {
-      if (facts[stride * s] == 1) continue;
-      const Pair pair = farthest_pair(suspects[s], &facts[stride * s + 1]);
-      if (facts[stride * s] > 1) {
-        doubled_ = pair;
-        continue;
+    const double* fact = facts.data();
+    for (const Suspect& suspect : suspects) {
+      if (fact[0] > 1) consider_atoms(suspect, fact + 1, doubled_.emplace());
+      if (fact[0] == 0) {
+        consider_atoms(suspect, fact + 1, farthest_);
+        lost_ += tables_.records[suspect.record].interactions;
       }
-      lost_ += tables_.records[suspects[s].record].interactions;
-      if (pair.distance > farthest_.distance) farthest_ = pair;
+      fact += 1 + 3 * atom_count_of(suspect);
     }
   }
 
   /// A full shell must reach from the anchor to the others, and an eighth between any two.
-  Pair farthest_pair(const Suspect& suspect, const double* x) const {
+  void consider_atoms(const Suspect& suspect, const double* x, FarthestPair& farthest) const {
     const FragmentRecord& record = tables_.records[suspect.record];
-    Pair farthest;
-    for (int n = 0; n < Cluster::atoms * Cluster::atoms; ++n) {
-      const int p = n / Cluster::atoms;
-      const int q = n % Cluster::atoms;
-      if (record.atoms[p] == FragmentRecord::no_atom ||
-          record.atoms[q] == FragmentRecord::no_atom ||
-          (!binding_.rows.is_eighth_shell && record.atoms[p] != record.anchor))
-        continue;
-      const Vector3 d = box_.nearest_image(
-          {x[3 * p] - x[3 * q], x[3 * p + 1] - x[3 * q + 1], x[3 * p + 2] - x[3 * q + 2]});
-      const double distance = std::hypot(d[0], d[1], d[2]);
-      if (distance <= farthest.distance) continue;
-      const std::int64_t a = suspect.copy.id_of(tables_, record.atoms[p]);
-      const std::int64_t b = suspect.copy.id_of(tables_, record.atoms[q]);
-      farthest = {{std::min(a, b), std::max(a, b)}, distance};
+    for (int p = 0; p < atom_count_of(suspect); ++p) {
+      if (!binding_.rows.is_eighth_shell && nth_bit_of(record.needs, p) != record.anchor) continue;
+      for (int q = 0; q < atom_count_of(suspect); ++q)
+        farthest.consider(id_of(suspect, p), x + 3 * p, id_of(suspect, q), x + 3 * q, box_);
     }
-    return farthest;
   }
 
   FragmentTables tables_;
@@ -164,23 +115,64 @@ class Inquiry {
   const Box& box_;
   const RankGroup& ranks_;
   std::int64_t lost_ = 0;
-  Pair farthest_;
-  std::optional<Pair> doubled_;
+  FarthestPair farthest_;
+  std::optional<FarthestPair> doubled_;
 };
 
 }  // namespace
 
-bool is_complete(const Fragments& fragments, const CompletenessCounts& counts,
-                 const RankGroup& ranks, const std::string& complaint) {
+std::vector<double> sum_unless_refused(const RankGroup& ranks, std::vector<double> values,
+                                       const std::string& complaint) {
   SUNDOG_IMPL_REQUIRE(ranks.rank >= 0 && ranks.rank < ranks.size && (ranks.size == 1 || ranks.sum),
                       "the group is rank ", ranks.rank, " of ", ranks.size,
                       ranks.sum ? "" : ", with no function to sum over them");
-  std::array<double, 5> sums = {double(counts.home_atoms), double(counts.id_sum),
-                                double(counts.interactions), double(counts.balance),
-                                complaint.empty() ? 0.0 : 1.0};
-  sum_over(ranks, sums);
+  values.push_back(complaint.empty() ? 0 : 1);
+  sum_over(ranks, values);
   SUNDOG_IMPL_REQUIRE(complaint.empty(), complaint);
-  SUNDOG_IMPL_REQUIRE(sums[4] == 0, "another rank has given wrong positions or a wrong box");
+  SUNDOG_IMPL_REQUIRE(values.back() == 0, "another rank has given wrong positions or a wrong box");
+  return values;
+}
+
+void share_in_batches(const RankGroup& ranks, const std::vector<double>& own, int width,
+                      const std::function<void(const std::vector<double>&)>& visit) {
+  const std::int64_t batch = std::int64_t(width) << 15;
+  std::vector<double> counts(ranks.size);
+  counts[ranks.rank] = double(own.size());
+  sum_over(ranks, counts);
+  const auto before =
+      std::int64_t(std::accumulate(counts.begin(), counts.begin() + ranks.rank, 0.0));
+  const auto total = std::int64_t(std::accumulate(counts.begin(), counts.end(), 0.0));
+  for (std::int64_t first = 0; first < total; first += batch) {
+    std::vector<double> words(std::min(batch, total - first));
+    const std::int64_t end = std::min(first + batch, before + std::int64_t(own.size()));
+    for (std::int64_t at = std::max(first, before); at < end; ++at)
+      words[at - first] = own[at - before];
+    sum_over(ranks, words);
+    visit(words);
+  }
+}
+
+void FarthestPair::consider(std::int64_t a, const double* at_a, std::int64_t b, const double* at_b,
+                            const Box& box) {
+  const Vector3 d = box.nearest_image({at_a[0] - at_b[0], at_a[1] - at_b[1], at_a[2] - at_b[2]});
+  const double length = std::hypot(d[0], d[1], d[2]);
+  if (a != b && !(length <= distance)) *this = {{std::min(a, b), std::max(a, b)}, length};
+}
+
+void FarthestPair::fail_lost(const std::string& what) const {
+  throw LostInteractions(concatenate(CallName::current(), ": ", what, ". Atoms ", ids[0], " and ",
+                                     ids[1], " are the farthest apart, and a cutoff of ",
+                                     rounded_up(distance), " would have been enough"),
+                         ids, distance);
+}
+
+bool is_complete(const Fragments& fragments, const CompletenessCounts& counts,
+                 const RankGroup& ranks, const std::string& complaint) {
+  const std::vector<double> sums =
+      sum_unless_refused(ranks,
+                         {double(counts.home_atoms), double(counts.id_sum),
+                          double(counts.interactions), double(counts.balance)},
+                         complaint);
   const auto low_bits = [](double sum) { return std::uint32_t(std::uint64_t(sum)); };
   const auto atoms = std::uint64_t(fragments.atom_count);
   SUNDOG_IMPL_REQUIRE(sums[0] == double(atoms), "the ranks are bound to ", std::int64_t(sums[0]),
@@ -194,10 +186,9 @@ void fail_unproven(const Fragments& fragments, const FragmentCopy& copy, int rec
                    bool is_eighth_shell) {
   const FragmentTables tables = tables_on_host(fragments);
   std::set<std::int64_t> ids;
-  for (const int atom :
-       tables.records[tables.fragments[copy.fragment].first_record + record].atoms) {
-    if (atom != FragmentRecord::no_atom) ids.insert(copy.id_of(tables, atom));
-  }
+  const Bits needs = tables.records[tables.fragments[copy.fragment].first_record + record].needs;
+  for (Bits left = needs; left != 0; left &= left - 1)
+    ids.insert(copy.id_of(tables, lowest_bit_of(left)));
   std::string atoms;
   for (const std::int64_t id : ids) atoms += concatenate(' ', id);
   fail("the interactions among the atoms", atoms,

@@ -25,26 +25,25 @@ class DomainBinder {
   void require_complete(const Exec& exec) const;
 
   bool is_bound() const { return is_bound_; }
-  int row_count() const { return int(ids_.size()); }
+  int row_count() const { return index_.row_count(); }
+  Span<const int> pair_rows() const { return pair_rows_; }
   std::int64_t interaction_count() const { return counts_.interactions; }
   int home_only_tiles() const { return home_only_tiles_; }
 
  private:
-  void index_rows(const Exec& exec, const DomainAtoms& atoms);
   void choose_records(const Exec& exec);
   void seat_fragments(const Exec& exec, TileLoad capacity);
   void write_tiles(const Exec& exec, TileLoad capacity, bool marks_contended,
                    TileBuffers<Exec>& tiles);
-  BindStatus fetch_status(const Exec& exec) const;
   UnmanagedView<int**> fragment_rows() const {
     return UnmanagedView<int**>(fragment_rows_.data(), copies_.size(), most_atoms_);
   }
-  CopyList copy_list() const { return {copies_.view(), status_.data()}; }
-  Batches batches() const { return {batch_tiles_.view(), rows_.home_count}; }
+  CopyList copy_list() const { return {copies_.view(), index_.status()}; }
+  Batches batches() const { return {batch_tiles_.view(), index_.rows().home_count}; }
 
   Fragments fragments_;
   FragmentTables tables_ = {};
-  RowTable rows_ = {};
+  RowIndex<Exec> index_;
   int most_atoms_ = 0;  // of a fragment
   int room_ = 0;        // for copies; it only grows
   FragmentLanes lanes_ = {};
@@ -54,16 +53,13 @@ class DomainBinder {
   std::int64_t unproven_ = 0;  // as in BindStatus, until check_complete passes
 
   std::vector<Buffer<char, Exec>> table_bytes_;
-  Buffer<BindStatus, Exec> status_{"Sundog::DomainBondedPlan::status"};
-  Buffer<std::int64_t, Exec> ids_{"Sundog::DomainBondedPlan::ids"};
-  Buffer<std::uint8_t, Exec> zones_{"Sundog::DomainBondedPlan::zones"};
-  Buffer<int, Exec> entries_{"Sundog::DomainBondedPlan::entries"};
   Buffer<int, Exec> fragment_counts_{"Sundog::DomainBondedPlan::fragment_counts"};
   Buffer<FragmentCopy, Exec> copies_{"Sundog::DomainBondedPlan::copies"};
   Buffer<int, Exec> fragment_rows_{"Sundog::DomainBondedPlan::fragment_rows"};
   Buffer<FragmentChoice, Exec> choices_{"Sundog::DomainBondedPlan::choices"};
   Buffer<FragmentSeat, Exec> seats_{"Sundog::DomainBondedPlan::seats"};
   Buffer<int, Exec> batch_tiles_{"Sundog::DomainBondedPlan::batch_tiles"};
+  Buffer<int, Exec> pair_rows_{"Sundog::DomainBondedPlan::pair_rows"};
   Buffer<int, Exec> keys_{"Sundog::DomainBondedPlan::keys"};
   Buffer<std::uint16_t, Exec> places_{"Sundog::DomainBondedPlan::places"};
 };

@@ -3,23 +3,18 @@
 // Which of a fragment's atoms a rank holds, and which of its records that rank computes. The device
 // uses this to bind, and the host to explain a failed check.
 
+#include <Sundog_Box.hpp>
 #include <impl/base/Sundog_Inline.hpp>
 #include <impl/domain/Sundog_Fragments.hpp>
 
 #include <cstdint>
+#include <vector>
 
 namespace Sundog::Impl {
 
 SUNDOG_IMPL_INLINE constexpr std::uint64_t scrambled_bits(std::uint64_t value) {
   value = (value ^ value >> 31) * 0x9e3779b97f4a7c15;
   return (value ^ value >> 29) * 0xbf58476d1ce4e5b9;
-}
-
-SUNDOG_IMPL_INLINE constexpr bool has_bit(Bits bits, int bit) { return (bits >> bit & 1) != 0; }
-
-/// For a count in [0, 64].
-SUNDOG_IMPL_INLINE constexpr Bits lowest_bits(int count) {
-  return count < 64 ? (Bits(1) << count) - 1 : ~Bits(0);
 }
 
 /// A hash table from ids to rows. Of an id's rows it holds the one with the least zone and number.
@@ -33,9 +28,12 @@ struct RowTable {
   int home_count;
   bool is_eighth_shell;
 
-  /// Runs of 16 ids stay together, and share a cache line.
+  /// Runs of 16 ids stay together, and share a cache line. The golden ratio spreads runs that
+  /// follow each other evenly, so that few collide: a GPU waits for the longest search.
   SUNDOG_IMPL_INLINE std::uint32_t first_entry(std::int64_t id) const {
-    return std::uint32_t((scrambled_bits(id >> 4) >> 32 << 4) + (id & 15)) & entry_mask;
+    const std::uint64_t fraction = (std::uint64_t(id) >> 4) * 0x9e3779b97f4a7c15 >> 32;
+    return (std::uint32_t(fraction * (entry_mask + 1) >> 36 << 4) + (std::uint32_t(id) & 15)) &
+           entry_mask;
   }
   SUNDOG_IMPL_INLINE std::uint32_t next_entry(std::uint32_t entry) const {
     return (entry + 17) & entry_mask;
@@ -52,6 +50,24 @@ struct RowTable {
   /// Whether a record that is anchored in this row can be the rank's.
   SUNDOG_IMPL_INLINE bool may_anchor(int row) const {
     return is_eighth_shell ? row != no_row : is_home(row);
+  }
+};
+
+/// A copy of a RowTable, and of the home atoms' positions. By default it has no rows.
+struct HostRows {
+  std::vector<std::int64_t> ids = {};
+  std::vector<std::uint8_t> zones = {};
+  std::vector<int> entries = {0};
+  std::vector<Vector3> home_positions = {};
+  bool is_eighth_shell = false;
+
+  RowTable table() {
+    return {ids,
+            zones,
+            entries,
+            std::uint32_t(entries.size() - 1),
+            int(home_positions.size()),
+            is_eighth_shell};
   }
 };
 
@@ -73,6 +89,17 @@ class HeldAtoms {
                                          const RowOf& row_of) {
     HeldAtoms held;
     held.is_eighth_shell_ = rows.is_eighth_shell;
+    unsigned highest = 0;
+    for (int first = 0; first < atom_count; first += Block) {
+      SUNDOG_IMPL_UNROLLED(k, Block) {
+        highest = larger(highest, unsigned(row_of(smaller(first + k, atom_count - 1))));
+      }
+    }
+    if (highest < unsigned(rows.home_count)) {
+      held.present_ = held.home_ = lowest_bits(atom_count);
+      for (Bits& layer : held.in_own_layer_) layer = held.home_;
+      return held;
+    }
     for (int first = 0; first < atom_count; first += Block) {
       int found[Block];
       SUNDOG_IMPL_UNROLLED(k, Block) {

@@ -1,4 +1,3 @@
-#include <impl/base/Sundog_Bits.hpp>
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/domain/Sundog_Fragments.hpp>
 
@@ -44,8 +43,11 @@ std::vector<UncutRecord> in_order_of_anchors(const Colour& records) {
 class FragmentBuilder {
  public:
   /// `atoms` are rising, and `places` is as in MoleculeRecords.
-  FragmentBuilder(const std::vector<int>& atoms, const std::vector<int>& places, Fragments& all)
+  FragmentBuilder(const std::vector<int>& atoms, const std::vector<int>& places,
+                  const ParameterRows& rows, Fragments& all)
       : atoms_(atoms),
+        places_of_atoms_(places),
+        rows_(rows),
         index_at_place_(atoms.size()),
         all_(all),
         index_in_fragment_(atoms.size(), none),
@@ -59,8 +61,9 @@ class FragmentBuilder {
                         "the molecule types have 2^31 or more distinct interactions");
     const std::size_t first = all_.fragments.size();
     for (const UncutRecord& uncut : in_order_of_anchors(records)) {
-      if (all_.fragments.size() == first || !has_room_for(uncut)) open_fragment();
-      add(uncut);
+      const std::vector<int> others = other_places_of(uncut.record);
+      if (all_.fragments.size() == first || !has_room_for(uncut, others)) open_fragment();
+      add(uncut, others);
     }
     for (std::size_t f = first; f < all_.fragments.size(); ++f) finish(int(f));
     append_anchors();
@@ -69,9 +72,28 @@ class FragmentBuilder {
  private:
   static constexpr int none = -1;
 
-  bool has_room_for(const UncutRecord& uncut) const {
+  /// The atoms that a record reads besides its own.
+  std::vector<int> other_places_of(const FragmentRecord& record) const {
+    if (record.is_cluster || record.kind.potential != Potential::distance_restraint) return {};
+    static_assert(BondedTopology::max_restraint_atoms <= Fragment::max_atoms);
+    const double* row = &rows_.values[4 * std::size_t(record.row)];
+    if (row[RestraintPairs::count] == 1) return {};
+    const auto first = all_.pair_atoms.begin() + 2 * int(row[RestraintPairs::place]);
+    std::vector<int> places(first, first + 2 * int(row[RestraintPairs::count]));
+    std::sort(places.begin(), places.end());
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+    for (int& place : places) {
+      const auto index =
+          int(std::lower_bound(atoms_.begin(), atoms_.end(), place) - atoms_.begin());
+      place = places_of_atoms_.empty() ? index : places_of_atoms_[index];
+    }
+    return places;
+  }
+
+  bool has_room_for(const UncutRecord& uncut, const std::vector<int>& others) const {
     const Fragment& fragment = all_.fragments.back();
     int atoms = fragment.atom_count;
+    for (const int place : others) atoms += index_in_fragment_[place] == none ? 1 : 0;
     int slots = fragment.slot_count;
     for (const int place : uncut.atoms) {
       if (place == empty_slot) continue;
@@ -89,26 +111,32 @@ class FragmentBuilder {
         {0, 0, 0, std::int64_t(all_.atoms.size()), 0, int(all_.records.size()), 0, 0, 0});
   }
 
-  void add(const UncutRecord& uncut) {
+  /// Returns its index in the open fragment.
+  std::uint8_t include(int place) {
+    if (index_in_fragment_[place] == none) {
+      index_in_fragment_[place] = all_.fragments.back().atom_count++;
+      places_.push_back(place);
+      all_.atoms.push_back({place, 0});
+      ++uses_[place];
+    }
+    return std::uint8_t(index_in_fragment_[place]);
+  }
+
+  void add(const UncutRecord& uncut, const std::vector<int>& others) {
     Fragment& fragment = all_.fragments.back();
     FragmentRecord& record = all_.records.emplace_back(uncut.record);
     for (int slot = 0; slot < Cluster::atoms; ++slot) {
       const int place = uncut.atoms[slot];
       record.atoms[slot] = FragmentRecord::no_atom;
       if (place == empty_slot) continue;
-      if (index_in_fragment_[place] == none) {
-        index_in_fragment_[place] = fragment.atom_count++;
-        places_.push_back(place);
-        all_.atoms.push_back({place, 0});
-        ++uses_[place];
-      }
-      record.atoms[slot] = std::uint8_t(index_in_fragment_[place]);
+      record.atoms[slot] = include(place);
       record.needs |= Bits(1) << record.atoms[slot];
       // For now, both count the atom's own slots.
       record.slots[slot] =
           std::uint8_t(all_.atoms[fragment.first_atom + record.atoms[slot]].slot_end++);
       ++fragment.slot_count;
     }
+    for (const int place : others) record.needs |= Bits(1) << include(place);
     record.anchor = record.atoms[uncut.anchor_slot];
     fragment.anchors |= Bits(1) << record.anchor;
     fragment.clusters |= Bits(record.is_cluster) << fragment.record_count++;
@@ -152,6 +180,8 @@ class FragmentBuilder {
   }
 
   const std::vector<int>& atoms_;
+  const std::vector<int>& places_of_atoms_;
+  const ParameterRows& rows_;
   std::vector<int> index_at_place_;  // in atoms_
   Fragments& all_;
   std::vector<int> index_in_fragment_, uses_;    // by place
@@ -186,13 +216,15 @@ void set_orders(std::vector<FragmentRecord>& records) {
 
 }  // namespace
 
-Fragments build_fragments(const BondedTopology& topology, ClusterUse use, ParameterRows& rows) {
+Fragments build_fragments(const BondedTopology& topology, const std::vector<int>& pair_atoms,
+                          ClusterUse use, ParameterRows& rows) {
   Fragments all;
   all.first_anchors = {0};
+  all.pair_atoms = pair_atoms;
   const auto add_type = [&](const MoleculeType& molecule, const std::vector<int>& atoms) {
     const auto [records, places] =
         build_records(molecule, topology.coulomb_constant, use, rows, all);
-    FragmentBuilder(atoms, places, all).build(records);
+    FragmentBuilder(atoms, places, rows, all).build(records);
     return records.singles.size();
   };
   const MoleculeType linked = compacted(topology.intermolecular, all.linked_atoms);

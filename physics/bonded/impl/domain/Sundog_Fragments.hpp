@@ -8,6 +8,7 @@
 // at home.
 
 #include <impl/base/Sundog_Strided.hpp>
+#include <impl/call/Sundog_BitMasks.hpp>
 #include <impl/planning/Sundog_Records.hpp>
 
 #include <cstdint>
@@ -18,13 +19,11 @@ namespace Sundog::Impl {
 inline constexpr std::int64_t max_domain_atoms = 10'000'000'000'000;
 inline constexpr std::int64_t max_domain_interactions = 1'000'000'000'000'000;
 
-using Bits = std::uint64_t;
-
 /// A cluster or a single record. It names atoms by their index within the fragment.
 struct FragmentRecord {
   static constexpr std::uint8_t no_atom = 0xff;
 
-  Bits needs;
+  Bits needs;  // its own atoms, and for a distance restraint those of its other pairs
   std::uint8_t atoms[Cluster::atoms];
   std::uint8_t slots[Cluster::atoms];  // of its forces, if the fragment is whole
   std::uint8_t anchor;
@@ -104,6 +103,7 @@ struct FragmentTables {
   Span<const FragmentRecord> records;
   Span<const FragmentAtom> atoms;
   Span<const int> linked_atoms;  // rising
+  Span<const int> pair_atoms;    // of list_restraint_pairs
   int run_count, linked_count;
 };
 
@@ -114,20 +114,23 @@ struct Fragments : RecordTables {
   std::vector<Fragment> fragments;
   std::vector<FragmentRecord> records;
   std::vector<FragmentAtom> atoms;
-  std::vector<int> linked_atoms;
+  std::vector<int> linked_atoms, pair_atoms;
   std::int64_t atom_count = 0, interaction_count = 0;
   double singles_per_atom = 0;
 
   /// `place(vector)` gives the address at which the tables are to find it.
   template <class Place>
   FragmentTables tables(const Place& place) const {
-    return {place(runs),         place(first_anchors), place(anchors),
-            place(fragments),    place(records),       place(atoms),
-            place(linked_atoms), int(runs.size()),     int(linked_atoms.size())};
+    return {place(runs),         place(first_anchors),
+            place(anchors),      place(fragments),
+            place(records),      place(atoms),
+            place(linked_atoms), place(pair_atoms),
+            int(runs.size()),    int(linked_atoms.size())};
   }
 };
 
 /// The topology must be valid. The cost follows its molecule types, and not their numbers.
-Fragments build_fragments(const BondedTopology& topology, ClusterUse use, ParameterRows& rows);
+Fragments build_fragments(const BondedTopology& topology, const std::vector<int>& pair_atoms,
+                          ClusterUse use, ParameterRows& rows);
 
 }  // namespace Sundog::Impl

@@ -98,9 +98,7 @@ struct SeatFragmentsKernel {
     std::uint16_t tile = 0;
     int last = -1;
     TileLoad load = {};
-    for (int c = 0; c < count; ++c) {
-      if (scratch.runs[c] != int(has_ghosts)) continue;
-      const TileLoad own = scratch.loads[c];
+    const auto seat = [&](int c, TileLoad own) {
       if ((load + own).exceeds(capacity)) {
         scratch.tiles[last] = tile++ | Scratch::is_last;
         load = {};
@@ -108,6 +106,19 @@ struct SeatFragmentsKernel {
       scratch.tiles[last = c] = tile;
       scratch.loads[c] = load;
       load = load + own;
+    };
+    constexpr int ahead = 8;  // loads that a GPU waits for together
+    for (int first = 0; first < count; first += ahead) {
+      TileLoad loads[ahead];
+      bool is_own[ahead];
+      SUNDOG_IMPL_UNROLLED(k, ahead) {
+        const int c = smaller(first + k, count - 1);
+        is_own[k] = c == first + k && scratch.runs[c] == int(has_ghosts);
+        loads[k] = is_own[k] ? scratch.loads[c] : TileLoad{};
+      }
+      SUNDOG_IMPL_UNROLLED(k, ahead) {
+        if (is_own[k]) seat(first + k, loads[k]);
+      }
     }
     if (last >= 0) scratch.tiles[last] = tile++ | Scratch::is_last;
     batches.tiles_of(batch, has_ghosts) = tile;

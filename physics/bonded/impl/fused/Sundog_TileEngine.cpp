@@ -1,6 +1,9 @@
+#include <impl/call/Sundog_BitMasks.hpp>
 #include <impl/call/Sundog_BondedOutput.hpp>
 #include <impl/fused/Sundog_TileEngine.hpp>
 #include <impl/model/Sundog_ParameterChecks.hpp>
+#include <impl/model/Sundog_RestraintPairs.hpp>
+#include <impl/model/Sundog_SiteLevels.hpp>
 #include <impl/simd/Sundog_CpuFeatures.hpp>
 
 #include <limits>
@@ -12,8 +15,11 @@ namespace Sundog::Impl {
 KernelTopology::KernelTopology(BondedTopology valid)
     : topology(std::move(valid)),
       pair_charges(pair_charges_of(topology)),
+      has_forces_on_sites(Impl::has_forces_on_sites(topology)),
       unit(convert_lengths(topology)),
-      rows(topology.coulomb_constant, topology.correction_maps) {}
+      pair_atoms(list_restraint_pairs(topology)),
+      rows(topology.coulomb_constant, topology.correction_maps, topology.tabulated_functions,
+           unit.scale) {}
 
 template <class Real, class Exec>
 TileEngine<Real, Exec>::TileEngine() {
@@ -46,6 +52,12 @@ void TileEngine<Real, Exec>::rebuild(const Exec& exec, const KernelTopology& sou
     upload_rest();
   });
   pair_charges_ = source.pair_charges;
+  has_forces_on_sites_ = source.has_forces_on_sites;
+  sums_in_use_ = lowest_bits(common_sum_count);
+  for_each_used_type(source.topology, [&](const MoleculeType& molecule) {
+    for (const InteractionList& list : molecule.lists)
+      sums_in_use_ |= Bits(1) << sum_of(term_of(list.potential));
+  });
   has_restraints_ = source.rows.has_restraints;
   has_urey_bradley_ = tables.has_urey_bradley;
   is_general_ = tables.is_general;
@@ -61,6 +73,11 @@ TileArguments<Real> TileEngine<Real, Exec>::begin_call(const Exec& exec, const F
                                                        const Box& box, const Field& forces,
                                                        const BondedOptions& options, int rows) {
   require_charges_once(pair_charges_, bool(options.charges));
+  SUNDOG_IMPL_REQUIRE(
+      !has_forces_on_sites_ || options.sites_are_placed,
+      "the topology has interactions of virtual sites. Place the sites before this call and "
+      "spread their forces after it, as a VirtualSitePlan does, and set "
+      "BondedOptions::sites_are_placed");
   ArgumentChecks<Exec> checks;
   TileArguments<Real> arguments = {
       tiles.spans(),
@@ -70,6 +87,7 @@ TileArguments<Real> TileEngine<Real, Exec>::begin_call(const Exec& exec, const F
       has_urey_bradley_,
       is_general_ || options.charges,
       options.energies_and_virial};
+  arguments.call.sums_in_use = sums_in_use_;
   this->begin(exec, options, arguments.call, gpu_kernel && tiles.size() > 0);
   return arguments;
 }

@@ -14,7 +14,9 @@ struct KernelTopology {
 
   BondedTopology topology;
   PairCharges pair_charges;
+  bool has_forces_on_sites;
   LengthUnit unit;
+  std::vector<int> pair_atoms;  // of list_restraint_pairs
   ParameterRows rows;
 };
 
@@ -48,6 +50,8 @@ class TileEngine : public BondedState<Real, Exec> {
   using Sums = std::array<double, sum_count>;
 
   bool has_restraints_ = false, has_urey_bradley_ = false, is_general_ = false;
+  bool has_forces_on_sites_ = false;
+  std::uint64_t sums_in_use_ = 0;
   PairCharges pair_charges_ = {};
   Buffer<Quad<Real>, Exec> cluster_rows_{"Sundog::bonded::cluster_rows"};
   Buffer<Sums, Kokkos::HostSpace> tile_sums_{"Sundog::bonded::tile_sums"};

@@ -49,15 +49,32 @@ struct Geometry {
     }
   }
 
+  static constexpr int lanes = sizeof(T) / sizeof(Real);
+
+  SUNDOG_IMPL_INLINE static Real at(const T& x, [[maybe_unused]] int lane) {
+    if constexpr (lanes == 1) {
+      return x;
+    } else {
+      return x[lane];
+    }
+  }
+
+  /// With value(lane) in each lane.
+  template <class Value>
+  SUNDOG_IMPL_INLINE static T by_lane(const Value& value) {
+    if constexpr (lanes == 1) {
+      return value(0);
+    } else {
+      T x = {};
+      for (int lane = 0; lane < lanes; ++lane) x[lane] = value(lane);
+      return x;
+    }
+  }
+
   /// For the rare potentials that need a library call.
   template <class Function>
   SUNDOG_IMPL_INLINE static T each(T x, const Function& function) {
-    if constexpr (std::is_same_v<T, Real>) {
-      x = function(x);
-    } else {
-      for (int lane = 0; lane < int(sizeof(T) / sizeof(Real)); ++lane) x[lane] = function(x[lane]);
-    }
-    return x;
+    return by_lane([&](int lane) { return function(at(x, lane)); });
   }
 
   SUNDOG_IMPL_INLINE static T log(T x) {
@@ -173,6 +190,23 @@ struct Rotation {
   SUNDOG_IMPL_INLINE Rotation operator+(const Rotation& b) const {
     return {cosine * b.cosine - sine * b.sine, sine * b.cosine + cosine * b.sine};
   }
+
+  /// `start` plus `count` times this angle, by repeated doubling.
+  SUNDOG_IMPL_INLINE Rotation multiple(T count, Rotation start) const {
+    using G = Geometry<ScalarOf<T>, T>;
+    Rotation doubled = *this;
+    // In vector lanes, steps to spare cost less than a branch that the CPU cannot foresee.
+    constexpr int least_steps = std::is_arithmetic_v<T> ? 0 : 3;
+    SUNDOG_IMPL_NO_UNROLL
+    for (int n = 0; n < least_steps || G::any(count > 0); ++n, doubled = doubled + doubled) {
+      const T halved = G::nearest_integer(ScalarOf<T>(0.5) * count - ScalarOf<T>(0.25));
+      const Rotation more = start + doubled;
+      const auto is_odd = count > 2 * halved;
+      start = {is_odd ? more.cosine : start.cosine, is_odd ? more.sine : start.sine};
+      count = halved;
+    }
+    return start;
+  }
 };
 
 /// The angle between two bonds from one atom. If one has no length, it is zero.
@@ -204,11 +238,11 @@ struct BondAngle {
 
 /// The dihedral of four atoms. With three of them in line it is zero.
 template <class T>
-class Torsion {
+class Torsion : public Rotation<T> {
   using G = Geometry<ScalarOf<T>, T>;
 
  public:
-  T cosine, sine;
+  using Rotation<T>::cosine, Rotation<T>::sine;
 
   SUNDOG_IMPL_INLINE explicit Torsion(const Vec<T>* r) {
     const Vec<T> near = r[0] - r[1];
@@ -227,22 +261,6 @@ class Torsion {
     by_last_ = (inverse_mn > 0 ? -inverse_n * inverse_n : T{}) * n;
     near_along_ = dot(near, axis) * inverse_central;
     far_along_ = dot(far, axis) * inverse_central;
-  }
-
-  /// `start` plus `count` times the dihedral, by repeated doubling.
-  SUNDOG_IMPL_INLINE Rotation<T> multiple(T count, Rotation<T> start) const {
-    Rotation<T> doubled = {cosine, sine};
-    // In vector lanes, steps to spare cost less than a branch that the CPU cannot foresee.
-    constexpr int least_steps = std::is_arithmetic_v<T> ? 0 : 3;
-    SUNDOG_IMPL_NO_UNROLL
-    for (int n = 0; n < least_steps || G::any(count > 0); ++n, doubled = doubled + doubled) {
-      const T halved = G::nearest_integer(ScalarOf<T>(0.5) * count - ScalarOf<T>(0.25));
-      const Rotation<T> more = start + doubled;
-      const auto is_odd = count > 2 * halved;
-      start = {is_odd ? more.cosine : start.cosine, is_odd ? more.sine : start.sine};
-      count = halved;
-    }
-    return start;
   }
 
   /// Adds the forces of an energy that has this slope by the dihedral.

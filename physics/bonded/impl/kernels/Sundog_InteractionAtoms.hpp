@@ -9,7 +9,10 @@
 //                                to skip the interaction
 //     store<N>(x, r, f, sums)    the results; r is as for a custom potential
 //     load_quad(q, values)       a part of the row
-//     load_map_quad(cell, q, values), restraint_position(), charge_product()
+//     vector_in(table, a)        the row of atom a in one of the caller's Views, scaled
+//     charge_product()
+//     pair_row(lane, place, pair, side)   of an atom of a distance restraint, or negative
+//     share_in_sums(lane)        from 0 to 1
 //     report_fault(kind, mask)
 //     note_search()              unless it searches: rounding may have missed a nearest image
 

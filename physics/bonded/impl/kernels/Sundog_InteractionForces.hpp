@@ -3,8 +3,13 @@
 // The forces of one interaction of any built-in potential: it computes the coordinate, calls the
 // potential's formula, and turns the slope into forces.
 
+#include <impl/call/Sundog_BondedOutput.hpp>
 #include <impl/kernels/Sundog_InteractionAtoms.hpp>
 #include <impl/potentials/Sundog_PotentialTable.hpp>
+
+#ifdef SUNDOG_IMPL_WITHOUT_KOKKOS
+#include <impl/simd/Sundog_SimdQuads.hpp>
+#endif
 
 #include <type_traits>
 #include <utility>
@@ -15,7 +20,8 @@ namespace Sundog::Impl {
 template <class Accessor>
 struct Operands {
   using T = typename Accessor::Value;
-  using G = Geometry<typename Accessor::Real, T>;
+  using Real = typename Accessor::Real;
+  using G = Geometry<Real, T>;
   static constexpr bool with_sums = Accessor::with_sums;
 
   Accessor& accessor;
@@ -30,6 +36,48 @@ struct Operands {
     accessor.load_quad(q, p + 4 * q);
     if (with_sums && perturbed) accessor.load_quad(InteractionKind::change_quad + q, dp + 4 * q);
   }
+
+  /// A quad of a cell of a map or a table.
+  template <int QuadsPerCell>
+  SUNDOG_IMPL_INLINE static void load_cell(const Span<const Quad<Real>>& cells, T cell, int q,
+                                           T* values) {
+    if constexpr (G::lanes == 1) {
+      unpack(cells[QuadsPerCell * int(cell) + q], values);
+    } else {
+#ifdef SUNDOG_IMPL_WITHOUT_KOKKOS
+      gather_quads<Real>([&](int lane) { return &cells[QuadsPerCell * int(cell[lane])] + q; },
+                         values);
+#endif
+    }
+  }
+
+  /// From atom b to atom a, which need not be the images that `r` holds.
+  SUNDOG_IMPL_INLINE Vec<T> nearest_between(int a, int b) const {
+    return NearestImages<Real, T>::of(r[a] - r[b], accessor.call.box);
+  }
+
+  /// Adds a force to atom a and its reaction to b. The virial follows their `nearest` image.
+  SUNDOG_IMPL_INLINE void push_between(int a, int b, const Vec<T>& nearest,
+                                       const Vec<T>& force) const {
+    f[a] += force;
+    f[b] -= force;
+    if constexpr (with_sums) add_virial(sums.virial, nearest - (r[a] - r[b]), force);
+  }
+
+  /// So few potentials have one that no kernel keeps a sum of it.
+  SUNDOG_IMPL_INLINE void add_torque([[maybe_unused]] const Vec<T>& torque) const {
+    if constexpr (with_sums) {
+      const T share = G::by_lane([&](int lane) { return accessor.share_in_sums(lane); });
+      SUNDOG_IMPL_NO_UNROLL
+      for (int axis = 0; axis < 3; ++axis) {
+        const T part = axis == 0 ? torque.x : axis == 1 ? torque.y : torque.z;
+        double sum = 0;
+        for (int lane = 0; lane < G::lanes; ++lane)
+          sum += G::at(share > 0 ? share * part : T{}, lane);
+        add_to_sum(accessor.call, 0, torque_sum + axis, sum);
+      }
+    }
+  }
 };
 
 /// Whether the potential is P, or runs the same formula.
@@ -41,9 +89,9 @@ SUNDOG_IMPL_INLINE bool has_formula_of(Potential potential,
       ...);
 }
 
-inline constexpr int any_formula = -1;
+inline constexpr int any_formula = -1, usual_formulas = -2, rare_formulas = -3;
 
-/// `Only` may name the one potential whose formula is to be compiled.
+/// `Only` may name the one potential whose formula is to be compiled, or one of the sets above.
 template <class Accessor, int Only = any_formula>
 class InteractionForces {
   using T = typename Accessor::Value;
@@ -58,7 +106,7 @@ class InteractionForces {
   SUNDOG_IMPL_INLINE void evaluate() {
     if constexpr (Atoms > max_interaction_atoms) {
       evaluate_restraint();
-    } else if constexpr (Only != any_formula) {
+    } else if constexpr (Only >= 0) {
       if constexpr (Definition<Potential(Only)>::atoms == Atoms) {
         evaluate_on<Atoms, false>();
       } else {
@@ -75,6 +123,11 @@ class InteractionForces {
   SUNDOG_IMPL_INLINE void evaluate_torsion() { evaluate_on<4, true>(); }
 
  private:
+  template <int P>
+  static constexpr bool is_compiled = Only == any_formula || Only == P ||
+                                      Only == (P >= int(first_rare_potential) ? rare_formulas
+                                                                              : usual_formulas);
+
   /// Looks for the formula among those of one coordinate.
   template <int Atoms, Coordinate Of, int P = 0, class... Argument>
   SUNDOG_IMPL_INLINE bool try_formulas(In& in, Energy<T>& energy,
@@ -83,8 +136,7 @@ class InteractionForces {
       return false;
     } else {
       using D = Definition<Potential(P)>;
-      if constexpr (D::atoms == Atoms && D::coordinate == Of && !D::is_alias &&
-                    (Only == any_formula || Only == P)) {
+      if constexpr (D::atoms == Atoms && D::coordinate == Of && !D::is_alias && is_compiled<P>) {
         if (Only == P || has_formula_of<Potential(P)>(
                              kind_.potential, std::make_integer_sequence<int, potential_count>())) {
           energy = D::evaluate(in, coordinate...);
@@ -150,11 +202,19 @@ class InteractionForces {
     }
   }
 
-  /// As in GROMACS, the virial is diagonal and counts from the image beside the restraint.
+  /// As in GROMACS, the virial is diagonal and counts from the image beside the restraint, and only
+  /// a harmonic restraint has a position in state B.
   SUNDOG_IMPL_INLINE void evaluate_restraint() {
     Vec<T> x[1] = {};
     if (!accessor_.load(x)) return;
-    const Vec<T> anchor[1] = {accessor_.restraint_position()};
+    const auto& given = accessor_.call.restraints;
+    Vec<T> anchor[1] = {accessor_.vector_in(given.state_a, 0)};
+    Vec<T> to_state_b = {};
+    const bool moves = given.state_b && kind_.potential == Potential::position_restraint;
+    if (moves) {
+      to_state_b = accessor_.vector_in(given.state_b, 0) - anchor[0];
+      anchor[0] += given.lambda * to_state_b;
+    }
     Vec<T> r[1];
     find_images(accessor_, x, anchor, r);
     Vec<T> f[1] = {};
@@ -163,8 +223,14 @@ class InteractionForces {
     in.load_quad(0);
     Energy<T> energy = {};
     try_formulas<1, Coordinate::positions>(in, energy);
-    const Vec<T> image = anchor[0] + r[0];
-    sums = {{image.x * f[0].x, image.y * f[0].y, image.z * f[0].z}, energy.dvdl, energy.value};
+    const auto centre = [&](int axis) {
+      return T{} + (moves ? given.mixed_centre[axis] : given.centre[axis]);
+    };
+    const Vec<T> arm =
+        r[0] + given.unscaled * (anchor[0] - Vec<T>{centre(0), centre(1), centre(2)});
+    sums = {{arm.x * f[0].x, arm.y * f[0].y, arm.z * f[0].z},
+            energy.dvdl + dot(f[0], to_state_b),
+            energy.value};
     accessor_.store(x, x, f, sums);
   }
 

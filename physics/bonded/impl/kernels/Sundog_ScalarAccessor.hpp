@@ -39,12 +39,8 @@ struct ScalarAccessor {
     unpack(call.rows[row + q], values);
   }
 
-  SUNDOG_IMPL_INLINE void load_map_quad(Real cell, int q, Real* values) const {
-    unpack(call.map_cells[4 * int(cell) + q], values);
-  }
-
-  SUNDOG_IMPL_INLINE Vec<Real> restraint_position() const {
-    return vector_in(call.restraint_positions, 0);
+  SUNDOG_IMPL_INLINE int pair_row(int /*lane*/, int place, int pair, int side) const {
+    return call.pair_rows[2 * (place + pair) + side];
   }
 
   SUNDOG_IMPL_INLINE Real charge_product() const {
@@ -52,7 +48,7 @@ struct ScalarAccessor {
   }
 
   SUNDOG_IMPL_INLINE void report_fault(BondedFault::Kind kind, bool /*lanes*/) const {
-    const int second = kind == BondedFault::overstretched ? row_of_atom(1) : 0;
+    const int second = BondedFault::names_two_atoms(kind) ? row_of_atom(1) : 0;
     report(*call.results, {kind, 0, {row_of_atom(0), second}});
   }
 
@@ -75,13 +71,6 @@ struct ScalarAccessor {
  private:
   SUNDOG_IMPL_INLINE int row_of_atom(int a) const {
     return static_cast<const Derived*>(this)->row_of(a);
-  }
-
-  SUNDOG_IMPL_INLINE static void unpack(const Quad<Real>& stored, Real* values) {
-    const Quad<Real> quad = stored;  // one wide load
-    SUNDOG_IMPL_UNROLLED(k, 4) {
-      values[k] = quad.at[k];
-    }
   }
 };
 

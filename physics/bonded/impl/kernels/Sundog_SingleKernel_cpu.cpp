@@ -50,25 +50,27 @@ struct SimdAccessor {
     gather_quads<Real>([&](int lane) { return &call.rows[records[lane].row] + q; }, values);
   }
 
-  SUNDOG_IMPL_INLINE void load_map_quad(Value cell, int q, Value* values) const {
-    gather_quads<Real>([&](int lane) { return &call.map_cells[4 * int(cell[lane])] + q; }, values);
+  int pair_row(int /*lane*/, int place, int pair, int side) const {
+    return call.pair_rows[2 * (place + pair) + side];
   }
+
+  Real share_in_sums(int lane) const { return records[lane].is_counted() ? 1 : 0; }
 
   SUNDOG_IMPL_INLINE Value charge_product() const { return charges[0] * charges[1]; }
 
-  Vec<Value> restraint_position() const {
-    Vec<Value> anchor = {};
+  Vec<Value> vector_in(const Strided<const Real, 2>& table, int a) const {
+    Vec<Value> v = {};
     for (int lane = 0; lane < count; ++lane) {
-      anchor.x[lane] = call.restraint_positions(row_of(lane, 0), 0);
-      anchor.y[lane] = call.restraint_positions(row_of(lane, 0), 1);
-      anchor.z[lane] = call.restraint_positions(row_of(lane, 0), 2);
+      v.x[lane] = table(row_of(lane, a), 0);
+      v.y[lane] = table(row_of(lane, a), 1);
+      v.z[lane] = table(row_of(lane, a), 2);
     }
-    return call.scale * anchor;
+    return call.scale * v;
   }
 
   void report_fault(BondedFault::Kind kind, SimdMask<Real> holds) const {
     for (int lane = 0; lane < count; ++lane) {
-      const int second = kind == BondedFault::overstretched ? row_of(lane, 1) : 0;
+      const int second = BondedFault::names_two_atoms(kind) ? row_of(lane, 1) : 0;
       if (holds[lane] != 0) report(*call.results, {kind, 0, {row_of(lane, 0), second}});
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <impl/call/Sundog_BitMasks.hpp>
 #include <impl/kernels/Sundog_ClusterForces.hpp>
 #include <impl/kernels/Sundog_DeviceBoxLaunch.hpp>
 #include <impl/kernels/Sundog_InteractionForces.hpp>
@@ -19,7 +20,11 @@ template <class Exec, class Real, bool WithSums, bool General>
 class GpuTileKernel {
   static constexpr int width = team_tile_width<Real>;
   static constexpr int tile_atoms = tile_atoms_per_lane * width;
-  static constexpr int sums_in_use = General ? sum_count : common_sum_count;
+
+  // Scratch has no room for all sums. It holds the first of those in use, and a plan with more adds
+  // the rest straight to the call's.
+  static constexpr int lane_sums = General ? 32 : common_sum_count;
+  static_assert(sum_count <= 64);
   static constexpr bool loads_single_early = General || !WithSums;  // the sums need the registers
 
   struct Scratch {
@@ -29,7 +34,7 @@ class GpuTileKernel {
     int atoms[tile_atoms];
     int owned_atoms;   // or it would be spilled
     int needs_search;  // for a nearest image
-    LaneSums<Real, WithSums ? sums_in_use : 1, width> sums;
+    LaneSums<Real, WithSums ? lane_sums : 1, width> sums;
 
     SUNDOG_IMPL_INLINE void note_search() { exchange_in_scratch(needs_search, 1); }
 
@@ -154,9 +159,23 @@ class GpuTileKernel {
       SUNDOG_IMPL_UNROLLED(s, virial_sums) {
         add_to_lane(s, sums.virial[s]);
       }
-      add_to_lane(sum_of(record.kind.term), sums.energy);
+      add_energy(record.kind.term, sums.energy);
       if (General) add_to_lane(dvdl_sum, sums.dvdl);
-      if (N < 4) add_to_lane(sum_of(record.kind.second_term), sums.second_energy);
+      if (N < 4) add_energy(record.kind.second_term, sums.second_energy);
+    }
+
+    SUNDOG_IMPL_INLINE Real share_in_sums(int /*lane*/) const {
+      return record.is_counted() ? 1 : 0;
+    }
+
+    SUNDOG_IMPL_INLINE void add_energy(Term term, Real energy) const {
+      if constexpr (General) {
+        const int place = bits_set_in(this->call.sums_in_use & lowest_bits(sum_of(term)));
+        SUNDOG_IMPL_RARELY(place >= lane_sums) ? add_to_sum(this->call, 0, sum_of(term), energy)
+                                               : add_to_lane(place, energy);
+      } else {
+        add_to_lane(sum_of(term), energy);
+      }
     }
 
     SUNDOG_IMPL_INLINE void add_to_lane(int sum, Real value) const {
@@ -271,7 +290,7 @@ class GpuTileKernel {
     const bool is_right = lane >= counts.clusters || set_slots<MayWrap>(scratch, cluster, sums);
     if constexpr (WithSums) {
       const bool counted = (cluster.tag.flags >> Cluster::is_counted & 1) != 0;
-      SUNDOG_IMPL_UNROLLED(s, sums_in_use) {
+      SUNDOG_IMPL_UNROLLED(s, lane_sums) {
         scratch.sums(s, lane) = s < common_sum_count && counted ? sums.at[s % common_sum_count] : 0;
       }
     }
@@ -326,8 +345,11 @@ class GpuTileKernel {
 
   /// The first tile also clears the next call's.
   SUNDOG_IMPL_INLINE void add_sums(const TileTeam& team, int tile) const {
-    team.scratch().sums.add_up(
-        team, [&](int sum, Real total) { add_to_sum(in_.call, tile, sum, total); });
+    team.scratch().sums.add_up(team, [&](int place, Real total) {
+      if (total != 0)
+        add_to_sum(in_.call, tile, General ? nth_bit_of(in_.call.sums_in_use, place) : place,
+                   total);
+    });
     team.last_step([&](int lane) {
       CallSums& next = in_.call.results->sums[1 - in_.call.turn];
       for (int i = lane; tile == 0 && i < sum_copies * sum_count; i += width)

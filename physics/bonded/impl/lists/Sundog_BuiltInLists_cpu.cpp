@@ -1,3 +1,4 @@
+#include <impl/call/Sundog_BitMasks.hpp>
 #include <impl/kernels/Sundog_InteractionForces.hpp>
 #include <impl/lists/Sundog_ChunkLanes_cpu.hpp>
 #include <impl/simd/Sundog_SimdQuads.hpp>
@@ -19,6 +20,8 @@ struct ChunkAccessor : ChunkLanes<Real> {
   using ChunkLanes<Real>::call, ChunkLanes<Real>::chunk, ChunkLanes<Real>::lanes;
   static constexpr bool with_sums = WithSums, loads_whole = true;
 
+  const DirectArguments<Real>& in;
+  const KernelList& list;
   const TypeRowsOfChunk<Real>& types;
 
   template <int N>
@@ -49,8 +52,16 @@ struct ChunkAccessor : ChunkLanes<Real> {
     }
   }
 
-  SUNDOG_IMPL_INLINE void load_map_quad(T cell, int q, T* values) const {
-    gather_quads<Real>([&](int lane) { return &call.map_cells[4 * int(cell[lane])] + q; }, values);
+  int pair_row(int lane, int place, int pair, int side) const {
+    const int own =
+        chunk.first + nth_bit_of(chunk.kept, smaller(this->first + lane, chunk.count - 1));
+    return list.row_if_valid(std::int64_t(own) - place + pair, side, in.atom_count);
+  }
+
+  Real share_in_sums(int lane) const {
+    int owned = 0;
+    for (int a = 0; a < list.kind.atoms; ++a) owned += int(this->row_of(a, lane) < in.owned_atoms);
+    return in.with_sums && this->first + lane < chunk.count ? Real(owned) / list.kind.atoms : 0;
   }
 
   SUNDOG_IMPL_INLINE T charge_product() const {
@@ -59,10 +70,9 @@ struct ChunkAccessor : ChunkLanes<Real> {
            vector_of<Real>([&](int lane) { return call.charges(this->row_of(1, lane)); });
   }
 
-  SUNDOG_IMPL_INLINE Vec<T> restraint_position() const {
+  SUNDOG_IMPL_INLINE Vec<T> vector_in(const Strided<const Real, 2>& table, int a) const {
     const auto along = [&](int axis) {
-      return vector_of<Real>(
-          [&](int lane) { return call.restraint_positions(this->row_of(0, lane), axis); });
+      return vector_of<Real>([&](int lane) { return table(this->row_of(a, lane), axis); });
     };
     return call.scale * Vec<T>{along(0), along(1), along(2)};
   }
@@ -70,27 +80,27 @@ struct ChunkAccessor : ChunkLanes<Real> {
 
 template <int P, bool WithSums, class Real>
 SUNDOG_IMPL_FLATTEN __attribute__((noinline)) void evaluate_formula(
-    const BondedCall<Real>& call, const InteractionKind& kind, const TypeRowsOfChunk<Real>& types,
-    ListChunk<Real>& chunk) {
+    const DirectArguments<Real>& arguments, const KernelList& list,
+    const TypeRowsOfChunk<Real>& types, ListChunk<Real>& chunk) {
   using Accessor = ChunkAccessor<Real, WithSums>;
   for (int first = 0, count = chunk.count; first < count; first += Accessor::lanes) {
-    Accessor accessor{{call, chunk, first}, types};
-    InteractionForces<Accessor, P>(accessor, kind).evaluate();
+    Accessor accessor{{arguments.call, chunk, first}, arguments, list, types};
+    InteractionForces<Accessor, P>(accessor, list.kind).evaluate();
   }
 }
 
 template <int P = 0, class Real>
-void find_formula(const DirectArguments<Real>& arguments, const InteractionKind& kind,
+void find_formula(const DirectArguments<Real>& arguments, const KernelList& list,
                   const TypeRowsOfChunk<Real>& types, ListChunk<Real>& chunk) {
   if constexpr (!Definition<Potential(P)>::is_alias) {
-    if (has_formula_of<Potential(P)>(kind.potential,
+    if (has_formula_of<Potential(P)>(list.kind.potential,
                                      std::make_integer_sequence<int, potential_count>())) {
       return arguments.needs_more_than_forces()
-                 ? evaluate_formula<P, true>(arguments.call, kind, types, chunk)
-                 : evaluate_formula<P, false>(arguments.call, kind, types, chunk);
+                 ? evaluate_formula<P, true>(arguments, list, types, chunk)
+                 : evaluate_formula<P, false>(arguments, list, types, chunk);
     }
   }
-  if constexpr (P + 1 < potential_count) find_formula<P + 1>(arguments, kind, types, chunk);
+  if constexpr (P + 1 < potential_count) find_formula<P + 1>(arguments, list, types, chunk);
 }
 
 }  // namespace
@@ -106,7 +116,7 @@ void evaluate_built_in(const DirectArguments<Real>& arguments, const KernelList&
   const Quad<Real>* table = &arguments.call.rows[list.first_row];
   for (int i = 0, end = types.are_alike ? smaller(count, 1) : count; i < end; ++i)
     types.rows[i] = table + unsigned(chunk.types[i] * list.row_quads);
-  find_formula(arguments, list.kind, types, chunk);
+  find_formula(arguments, list, types, chunk);
 }
 
 template void evaluate_built_in(const DirectArguments<float>&, const KernelList&, ListChunk<float>&,

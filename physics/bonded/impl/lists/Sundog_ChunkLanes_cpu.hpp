@@ -39,7 +39,7 @@ struct ChunkLanes {
   SUNDOG_IMPL_INLINE void report_fault(BondedFault::Kind kind, SimdMask<Real> holds) const {
     int lane = 0;
     while (holds[lane] == 0) ++lane;
-    const int second = kind == BondedFault::overstretched ? row_of(1, lane) : 0;
+    const int second = BondedFault::names_two_atoms(kind) ? row_of(1, lane) : 0;
     report(*call.results, {kind, 0, {row_of(0, lane), second}});
   }
 };

@@ -27,6 +27,12 @@ struct KernelList {
 
   int team_count() const { return int(divide_up<std::int64_t>(count, team_share)); }
 
+  /// An atom of an interaction that may not exist, or else a negative number.
+  SUNDOG_IMPL_INLINE int row_if_valid(std::int64_t interaction, int a, int rows) const {
+    const int row = interaction >= 0 && interaction < count ? atoms(interaction, a) : -1;
+    return row < rows ? row : -1;
+  }
+
   /// What is wrong with an interaction, if anything.
   SUNDOG_IMPL_INLINE BondedFault fault_of(int interaction, int rows) const {
     SUNDOG_IMPL_NO_UNROLL

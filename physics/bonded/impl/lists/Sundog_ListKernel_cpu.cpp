@@ -36,7 +36,8 @@ class CpuListKernel {
   /// chunk starts.
   int read_and_open(int first, int end, const PrivateRows<Real>* private_rows) {
     const int count = chunk_.count = std::min(+Chunk::capacity, end - first);
-    first_ = first;
+    chunk_.first = first;
+    chunk_.kept = ~std::uint64_t(0);
     Indices highest_rows = {};
     Indices highest_types = {};
     for (int a = 0; a < atoms_; ++a) copy_column(list_.atoms, a, chunk_.rows[a], highest_rows);
@@ -104,11 +105,11 @@ class CpuListKernel {
       highest = so_far;
     };
     constexpr int widest = 5;
-    const int* values = &from(first_, column);
+    const int* values = &from(chunk_.first, column);
     const std::int64_t stride = from.stride(0);
     const int count = chunk_.count;
     // Whole vectors reach into the row after the chunk.
-    if (stride >= 1 && stride <= widest && list_.count - first_ > Chunk::capacity) {
+    if (stride >= 1 && stride <= widest && list_.count - chunk_.first > Chunk::capacity) {
       return with_constant<widest - 1>(int(stride) - 1, [&](auto gap) {
         copy_with(count, [&](int i) { return load_every<1 + gap>(values + i * (1 + gap)); });
       });
@@ -135,8 +136,12 @@ class CpuListKernel {
     chunk_.count = 0;
     for (int i = 0; i < count; ++i) {
       const BondedFault fault = list_.fault_of(first + i, in_.atom_count);
-      fault.kind == BondedFault::none ? copy_interaction(i, chunk_.count++)
-                                      : report(*call_.results, fault);
+      if (fault.kind == BondedFault::none) {
+        copy_interaction(i, chunk_.count++);
+      } else {
+        chunk_.kept ^= std::uint64_t(1) << i;
+        report(*call_.results, fault);
+      }
     }
   }
 
@@ -236,8 +241,8 @@ class CpuListKernel {
   __attribute__((noinline)) void add_to_triples(Real* to) const {
     using Two = TwoScalars<Real>;
     const Chunk& chunk = chunk_;
-    const bool has_next = list_.count - first_ >= 2 * Chunk::capacity;
-    const int* next = &list_.atoms(first_ + (has_next ? Chunk::capacity : 0), 0);
+    const bool has_next = list_.count - chunk_.first >= 2 * Chunk::capacity;
+    const int* next = &list_.atoms(chunk_.first + (has_next ? Chunk::capacity : 0), 0);
     const std::int64_t step = list_.atoms.stride(0);
     const std::int64_t column = list_.atoms.stride(1);
     const Real* x = call_.positions.data();
@@ -306,7 +311,6 @@ class CpuListKernel {
   const KernelList& list_;
   const int atoms_;
   Chunk& chunk_;
-  int first_ = 0;
   bool has_ghosts_ = false;
   Doubles totals_[list_sums] = {};
 };

@@ -25,6 +25,8 @@ struct alignas(64) ListChunk {
   Columns<Real> sums[list_sums];  // if the call needs more than forces
   Columns<int> rows[most_atoms], types;
   int count;
+  int first;           // in the list
+  std::uint64_t kept;  // of the interactions from there on
 };
 
 /// Whether its rows are triples without gaps.

@@ -32,7 +32,7 @@ struct ListGroup {
 /// atom's bucket, and their sum is added atomically.
 ///
 /// `Evaluator` has the constants most_atoms and most_lists, and operator()(accessor, kind).
-template <class Exec, class Real, class Evaluator, bool WithSums>
+template <class Exec, class Real, class Evaluator, bool WithSums, bool MayBeBound = true>
 class GpuListKernel {
   static constexpr int width = direct_team_width;
   static constexpr int most_atoms = Evaluator::most_atoms;
@@ -82,7 +82,7 @@ class GpuListKernel {
                         : in_.bound.slots;
 
     team.step([&](int lane) {
-      if (bound_slots) {
+      if (MayBeBound && bound_slots) {
         SUNDOG_IMPL_UNROLLED(k, slot_count / width) {
           scratch.slots[k * width + lane] = {};  // for interactions that are left out
         }
@@ -102,7 +102,8 @@ class GpuListKernel {
       }
     });
     team.last_step([&](int lane) {
-      if (bound_slots) return keep_subtotals(scratch, in_.bound.of_team[bound_team], lane);
+      if (MayBeBound && bound_slots)
+        return keep_subtotals(scratch, in_.bound.of_team[bound_team], lane);
       SUNDOG_IMPL_NO_UNROLL
       for (int bucket = lane; bucket < RowBuckets::count; bucket += width)
         add_to_caller(scratch, bucket);
@@ -130,10 +131,22 @@ class GpuListKernel {
 
     SUNDOG_IMPL_INLINE int row_of(int a) const { return rows[a]; }
 
+    SUNDOG_IMPL_INLINE int pair_row(int /*lane*/, int place, int pair, int side) const {
+      return list.row_if_valid(std::int64_t(interaction) - place + pair, side, in.atom_count);
+    }
+
+    SUNDOG_IMPL_INLINE Real share_in_sums(int /*lane*/) const {
+      int owned = 0;
+      SUNDOG_IMPL_UNROLLED(a, most_atoms) {
+        owned += int(a < list.kind.atoms && rows[a] < in.owned_atoms);
+      }
+      return in.with_sums ? Real(owned) / list.kind.atoms : 0;
+    }
+
     template <int N>
     SUNDOG_IMPL_INLINE bool load(Vec<Real> (&x)[N]) {
       SUNDOG_IMPL_UNROLLED(a, N) {
-        if (bound_slots) slots[a] = bound_slots[first_slot + a * width];
+        if (MayBeBound && bound_slots) slots[a] = bound_slots[first_slot + a * width];
       }
       type = list.types(interaction, 0);
       unsigned highest = 0;
@@ -156,7 +169,7 @@ class GpuListKernel {
     SUNDOG_IMPL_INLINE void store(const Vec<Real> (&x)[N], const Vec<Real> (&r)[N],
                                   const Vec<Real> (&f)[N],
                                   const InteractionSums<Real>& sums) const {
-      if (bound_slots) {
+      if (MayBeBound && bound_slots) {
         SUNDOG_IMPL_UNROLLED(a, N) {
           scratch.slots[slots[a]] = {f[a], no_link};
         }
@@ -234,8 +247,13 @@ class GpuListKernel {
   Evaluator evaluator_;
 };
 
+/// More kernels run faster, and take longer to compile. One does all, a second only forces, and a
+/// third only the forces of lists that are not bound.
+enum class ListKernels { one, two, three };
+
 /// The kernel for a DeviceBox is compiled only where one may be given.
-template <bool TakesDeviceBox, class Exec, class Real, class Evaluator>
+template <bool TakesDeviceBox, ListKernels Kernels = ListKernels::two, class Exec, class Real,
+          class Evaluator>
 void launch_lists_on_gpu(const Exec& exec, const DirectArguments<Real>& arguments,
                          const ListGroup<Evaluator::most_lists>& lists,
                          const Evaluator& evaluator) {
@@ -245,9 +263,13 @@ void launch_lists_on_gpu(const Exec& exec, const DirectArguments<Real>& argument
       return GpuListKernel<Exec, Real, Evaluator, true>::launch_on_device_box(exec, arguments,
                                                                               lists, evaluator);
   }
-  arguments.needs_more_than_forces()
-      ? GpuListKernel<Exec, Real, Evaluator, true>::launch(exec, arguments, lists, evaluator)
-      : GpuListKernel<Exec, Real, Evaluator, false>::launch(exec, arguments, lists, evaluator);
+  constexpr bool has_one = Kernels == ListKernels::one;
+  const auto launch =
+      arguments.needs_more_than_forces() ? GpuListKernel<Exec, Real, Evaluator, true>::launch
+      : arguments.bound.slots
+          ? GpuListKernel<Exec, Real, Evaluator, has_one>::launch
+          : GpuListKernel<Exec, Real, Evaluator, has_one, Kernels != ListKernels::three>::launch;
+  launch(exec, arguments, lists, evaluator);
 }
 
 }  // namespace Sundog::Impl

@@ -1,10 +1,16 @@
 #pragma once
 
-#include <Sundog_Potential.hpp>
+#include <Sundog_BondedSettings.hpp>
+#include <impl/model/Sundog_PotentialFacts.hpp>
 
+#include <array>
 #include <cstdint>
 
 namespace Sundog::Impl {
+
+/// From here on, potentials have a GPU list kernel of their own, as they would take registers from
+/// the others.
+inline constexpr Potential first_rare_potential = Potential::tabulated_bond;
 
 /// What a kernel must know of an interaction besides its atoms and its row of parameters.
 ///
@@ -32,12 +38,32 @@ struct InteractionKind {
   }
 };
 
+enum LambdaComponent : int {
+  bonded_lambda,
+  restraint_lambda,
+  coulomb_lambda,
+  van_der_waals_lambda
+};
+using Lambdas = std::array<double, 4>;
+
+inline Lambdas lambdas_of(double lambda, const LambdaComponents& own) {
+  return {lambda, own.restraints.value_or(lambda), own.coulomb.value_or(lambda),
+          own.van_der_waals.value_or(lambda)};
+}
+
+inline LambdaComponent lambda_component_of(Potential potential, int parameter) {
+  if (potential == Potential::pair_14)
+    return parameter == 2 ? coulomb_lambda : van_der_waals_lambda;
+  return facts_of(potential).is_restraint ? restraint_lambda : bonded_lambda;
+}
+
 /// A value of the rows that depends on lambda.
 struct MixedValue {
   enum Kind : int { linear, cosine, sine };
 
   std::int64_t at;
   Kind kind;  // what is taken of the mixed value
+  LambdaComponent component;
   double state_a, change;
 };
 

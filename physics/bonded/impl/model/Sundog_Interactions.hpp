@@ -18,6 +18,11 @@ inline constexpr double least_restricted_sine2 = 1e-12;
 /// Of 1 - r^2 / bm^2.
 inline constexpr double least_kremer_grest_slack = 0.1;
 
+/// The parameters of a distance restraint that tie its pairs together.
+struct RestraintPairs {
+  enum { count = 4, place = 5 };
+};
+
 /// One row of an InteractionList.
 struct Interaction {
   Potential potential;
@@ -29,6 +34,10 @@ struct Interaction {
 
 inline bool is_periodic(Potential potential) {
   return potential == Potential::proper_dihedral || potential == Potential::periodic_improper;
+}
+
+inline bool is_tabulated(Potential potential) {
+  return potential >= Potential::tabulated_bond && potential <= Potential::tabulated_dihedral;
 }
 
 template <class Visit>

@@ -3,6 +3,7 @@
 #include <impl/model/Sundog_Interactions.hpp>
 #include <impl/model/Sundog_ParameterChecks.hpp>
 #include <impl/model/Sundog_PotentialFacts.hpp>
+#include <impl/model/Sundog_TableCells.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +13,7 @@ namespace Sundog {
 namespace Impl {
 
 std::string fault_in_parameters(Potential potential, const double* a, const double* b,
-                                std::size_t map_count) {
+                                const SharedTables& shared) {
   const int count = parameters_per_interaction(potential);
   for (int p = 0; p < count; ++p) {
     if (!std::isfinite(a[p])) return concatenate("parameter ", p, " is ", a[p]);
@@ -21,10 +22,11 @@ std::string fault_in_parameters(Potential potential, const double* a, const doub
   }
   if (b != nullptr && !has_state_b(potential) && !std::equal(a, a + count, b))
     return "this potential has no state B";
-  return facts_of(potential).fault_in(a, b != nullptr ? b : a, int(map_count));
+  return facts_of(potential).fault_in(a, b != nullptr ? b : a, shared);
 }
 
-void validate_shared_parameters(double coulomb_constant, const std::vector<CorrectionMap>& maps) {
+void validate_shared_parameters(double coulomb_constant, const std::vector<CorrectionMap>& maps,
+                                const std::vector<TabulatedFunction>& functions) {
   SUNDOG_IMPL_REQUIRE(std::isfinite(coulomb_constant), "the Coulomb constant is ",
                       coulomb_constant);
   std::int64_t total = 0;
@@ -43,13 +45,21 @@ void validate_shared_parameters(double coulomb_constant, const std::vector<Corre
   }
   SUNDOG_IMPL_REQUIRE(total <= BondedTopology::max_map_points, "the correction maps have ", total,
                       " points; the limit is ", BondedTopology::max_map_points);
+  total = 0;
+  for (std::size_t index = 0; index < functions.size(); ++index) {
+    const std::string fault = fault_in_function(functions[index]);
+    SUNDOG_IMPL_REQUIRE(fault.empty(), "tabulated function ", index, ": ", fault);
+    total += std::int64_t(functions[index].values.size());
+  }
+  SUNDOG_IMPL_REQUIRE(total <= BondedTopology::max_table_points, "the tabulated functions have ",
+                      total, " points; the limit is ", BondedTopology::max_table_points);
 }
 
 }  // namespace Impl
 
 void InteractionTypes::validate() const {
   const Impl::CallName call("Sundog::InteractionTypes::validate");
-  Impl::validate_shared_parameters(coulomb_constant, correction_maps);
+  Impl::validate_shared_parameters(coulomb_constant, correction_maps, tabulated_functions);
   bool seen[potential_count] = {};
   for (const auto& [potential, a, b] : tables) {
     const char* name = name_of(term_of(potential));
@@ -60,8 +70,9 @@ void InteractionTypes::validate() const {
                         "the table of ", name, " has ", a.size(), " parameters and ", b.size(),
                         " for state B, which are not rows of ", count);
     for (std::size_t at = 0; at < a.size(); at += count) {
-      const std::string fault = Impl::fault_in_parameters(
-          potential, &a[at], b.empty() ? nullptr : &b[at], correction_maps.size());
+      const std::string fault =
+          Impl::fault_in_parameters(potential, &a[at], b.empty() ? nullptr : &b[at],
+                                    {correction_maps.size(), tabulated_functions});
       SUNDOG_IMPL_REQUIRE(fault.empty(), name, " type ", at / count, ": ", fault);
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <Sundog_BondedTopology.hpp>
+#include <impl/model/Sundog_PotentialFacts.hpp>
 
 #include <cstddef>
 #include <string>
@@ -10,10 +11,11 @@ namespace Sundog::Impl {
 
 /// What is wrong with one set of parameters, or nothing. `b` may be null.
 std::string fault_in_parameters(Potential potential, const double* a, const double* b,
-                                std::size_t map_count);
+                                const SharedTables& shared);
 
-/// Throws unless the constant and the maps are usable.
-void validate_shared_parameters(double coulomb_constant, const std::vector<CorrectionMap>& maps);
+/// Throws unless the constant, the maps and the functions are usable.
+void validate_shared_parameters(double coulomb_constant, const std::vector<CorrectionMap>& maps,
+                                const std::vector<TabulatedFunction>& functions);
 
 /// That of the molecules that are used and have a Coulomb term. Throws if they disagree. The
 /// topology must be valid.

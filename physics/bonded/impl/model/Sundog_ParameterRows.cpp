@@ -2,14 +2,22 @@
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/model/Sundog_MapCells.hpp>
 #include <impl/model/Sundog_ParameterRows.hpp>
+#include <impl/model/Sundog_TableCells.hpp>
 
 #include <algorithm>
 #include <cmath>
 
 namespace Sundog::Impl {
 
-ParameterRows::ParameterRows(double coulomb_constant, const std::vector<CorrectionMap>& maps)
-    : shared_{coulomb_constant, {}} {
+ParameterRows::ParameterRows(double coulomb_constant, const std::vector<CorrectionMap>& maps,
+                             const std::vector<TabulatedFunction>& functions, double length_scale)
+    : shared_{coulomb_constant, {}, {}, length_scale} {
+  for (const TabulatedFunction& function : functions) {
+    const std::size_t first = table_cells.size() / 4;
+    shared_.functions.push_back(
+        {double(first), double(function.values.size()), spacing_of(function)});
+    append_cells(function, table_cells);
+  }
   int first_cell = 0;
   for (const CorrectionMap& map : maps) {
     shared_.maps.push_back({double(first_cell), double(map.points)});
@@ -39,8 +47,7 @@ int ParameterRows::append(Potential potential, const double* a, const double* b,
   values.insert(values.end(), state_a.begin(), state_a.begin() + length);
   if (bonds != nullptr) values.insert(values.end(), bonds->begin(), bonds->end());
 
-  // A phase is kept as its cosine, with its sine in the fourth place.
-  const bool has_phase = facts_of(potential).coordinate == Coordinate::phase;
+  const bool has_phase = facts_of(potential).has_phase;
   if (has_phase) {
     values[first] = std::cos(state_a[0]);
     values[first + 3] = std::sin(state_a[0]);
@@ -53,9 +60,10 @@ int ParameterRows::append(Potential potential, const double* a, const double* b,
     values.push_back(change);
     if (change == 0) continue;
     const bool is_phase = has_phase && v == 0;
-    mixed.push_back(
-        {first + v, is_phase ? MixedValue::cosine : MixedValue::linear, state_a[v], change});
-    if (is_phase) mixed.push_back({first + 3, MixedValue::sine, state_a[v], change});
+    const LambdaComponent component = lambda_component_of(potential, v);
+    mixed.push_back({first + v, is_phase ? MixedValue::cosine : MixedValue::linear, component,
+                     state_a[v], change});
+    if (is_phase) mixed.push_back({first + 3, MixedValue::sine, component, state_a[v], change});
   }
   return row;
 }

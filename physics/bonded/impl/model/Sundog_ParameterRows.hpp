@@ -22,10 +22,12 @@ class ParameterRows {
 
   std::vector<double> values;  // at lambda = 0
   std::vector<MixedValue> mixed;
-  std::vector<double> map_cells;
+  std::vector<double> map_cells, table_cells;
   bool has_restraints = false;
 
-  ParameterRows(double coulomb_constant, const std::vector<CorrectionMap>& maps);
+  /// `length_scale` is that of the LengthUnit, which the parameters are already in.
+  ParameterRows(double coulomb_constant, const std::vector<CorrectionMap>& maps,
+                const std::vector<TabulatedFunction>& functions = {}, double length_scale = 1);
 
   /// Each returns the row's first quad. `b` and `bonds` may be null, and one of them must be.
   int append(Potential potential, const double* a, const double* b,

@@ -24,6 +24,15 @@ using ParameterValues = std::array<double, 12>;
 struct SharedParameters {
   double coulomb_constant;
   std::vector<std::array<double, 2>> maps;  // of each, its first cell and the points of a side
+  std::vector<std::array<double, 3>>
+      functions;        // of each, its first cell, its cells, and their width
+  double length_scale;  // as in LengthUnit
+};
+
+/// What parameters may refer to by an index.
+struct SharedTables {
+  std::size_t map_count;
+  const std::vector<TabulatedFunction>& functions;
 };
 
 /// The power of length in the unit of each parameter.
@@ -35,10 +44,10 @@ struct PotentialFacts {
   const char* name;
   int atoms, parameters, kernel_parameters;
   Coordinate coordinate;
-  bool has_state_b;
+  bool has_state_b, has_phase, is_restraint, may_repeat_atoms;
   LengthPowers length_powers;
   ParameterValues (*convert)(const ParameterValues&, const SharedParameters&);
-  std::string (*fault_in)(const double* a, const double* b, int maps);
+  std::string (*fault_in)(const double* a, const double* b, const SharedTables&);
 };
 
 /// Throws if the value is no enumerator.

@@ -32,6 +32,11 @@ struct FunctionOf {
   static constexpr Term term = Sum;
   static constexpr Coordinate coordinate = Of;
   static constexpr bool has_state_b = true, is_alias = false;
+  static constexpr bool is_restraint = false, may_repeat_atoms = false;
+
+  /// Whether the first of the kernels' parameters is an angle. They get its cosine there, and its
+  /// sine as the fourth.
+  static constexpr bool has_phase = Of == Coordinate::phase;
 
   static constexpr LengthPowers length_powers = {};
 
@@ -43,7 +48,10 @@ struct FunctionOf {
   static constexpr int kernel_parameters = 0;
 
   /// What is wrong with finite parameters of the states A and B, or nothing.
-  static std::string fault_in(const double* /*a*/, const double* /*b*/, int /*maps*/) { return {}; }
+  static std::string fault_in(const double* /*a*/, const double* /*b*/,
+                              const SharedTables& /*shared*/) {
+    return {};
+  }
 };
 
 template <Term Sum, int Parameters>

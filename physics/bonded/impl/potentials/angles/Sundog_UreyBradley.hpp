@@ -1,6 +1,5 @@
 #pragma once
 
-#include <impl/kernels/Sundog_NearestImages.hpp>
 #include <impl/potentials/angles/Sundog_HarmonicAngle.hpp>
 
 namespace Sundog::Impl {
@@ -13,16 +12,12 @@ struct Definition<Potential::urey_bradley> : FunctionOfAngle<Term::urey_bradley,
 
   template <class In, class T = typename In::T>
   SUNDOG_IMPL_INLINE static Energy<T> evaluate(const In& in, const BondAngle<T>& angle) {
-    // The 1-3 distance has an image of its own, which the virial must follow.
-    const Vec<T> d = NearestImages<ScalarOf<T>, T>::of(in.r[0] - in.r[2], in.accessor.call.box);
+    const Vec<T> d = in.nearest_between(0, 2);
     const Distance<T> r13(d);
     const Energy<T> bond =
         harmonic(r13.inverse > 0 ? r13.length - in.p[2] : T{}, in.p + 2, in.dp + 2);
-    const Vec<T> force = (-bond.slope * r13.inverse) * d;
-    in.f[0] += force;
-    in.f[2] -= force;
+    in.push_between(0, 2, d, (-bond.slope * r13.inverse) * d);
     in.sums.add(bond.value, bond.dvdl);
-    if constexpr (In::with_sums) add_virial(in.sums.virial, d - (in.r[0] - in.r[2]), force);
     return Definition<Potential::harmonic_angle>::evaluate(in, angle);
   }
 };

@@ -12,7 +12,8 @@ struct Definition<Potential::fene_bond> : FunctionOfDistance<Term::fene_bond, 2>
   static constexpr bool has_state_b = false;
   static constexpr LengthPowers length_powers = {1, -2};
 
-  static std::string fault_in(const double* a, const double* /*b*/, int /*maps*/) {
+  static std::string fault_in(const double* a, const double* /*b*/,
+                              const SharedTables& /*shared*/) {
     return a[0] > 0 ? "" : concatenate("the greatest length is ", a[0], ", but must be positive");
   }
 

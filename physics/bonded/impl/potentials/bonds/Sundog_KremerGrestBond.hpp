@@ -17,8 +17,8 @@ struct Definition<Potential::kremer_grest_bond> : FunctionOfDistance<Term::kreme
     return {1 / (p[0] * p[0]), p[1], p[2], p[3] * p[3]};
   }
 
-  static std::string fault_in(const double* a, const double* b, int maps) {
-    return Definition<Potential::fene_bond>::fault_in(a, b, maps);
+  static std::string fault_in(const double* a, const double* b, const SharedTables& shared) {
+    return Definition<Potential::fene_bond>::fault_in(a, b, shared);
   }
 
   template <class In, class T = typename In::T>

@@ -15,7 +15,8 @@ struct Definition<Potential::cmap> : FunctionOf<5, Coordinate::positions, Term::
     return {shared.maps[int(p[0])][0], shared.maps[int(p[0])][1]};
   }
 
-  static std::string fault_in(const double* a, const double* /*b*/, int maps) {
+  static std::string fault_in(const double* a, const double* /*b*/, const SharedTables& shared) {
+    const auto maps = double(shared.map_count);
     const bool exists = a[0] == std::trunc(a[0]) && a[0] >= 0 && a[0] < maps;
     return exists ? "" : concatenate("it asks for map ", a[0], ", and there are ", maps);
   }
@@ -39,7 +40,8 @@ struct Definition<Potential::cmap> : FunctionOf<5, Coordinate::positions, Term::
     T slopes[4];
     SUNDOG_IMPL_UNROLLED(power, 4) {
       T coefficients[4];
-      in.accessor.load_map_quad(in.p[0] + cell[0] * points + cell[1], power, coefficients);
+      In::template load_cell<4>(in.accessor.call.map_cells, in.p[0] + cell[0] * points + cell[1],
+                                power, coefficients);
       const Energy<T> along_second = power_series<4>(fraction[1], coefficients, in.dp);
       energies[power] = along_second.value;
       slopes[power] = along_second.slope;

@@ -16,7 +16,7 @@ struct Definition<Potential::proper_dihedral>
     return {p[2] < 0 ? -p[0] : p[0], p[1], std::abs(p[2])};
   }
 
-  static std::string fault_in(const double* a, const double* b, int /*maps*/) {
+  static std::string fault_in(const double* a, const double* b, const SharedTables& /*shared*/) {
     constexpr int most = BondedTopology::max_multiplicity;
     if (a[2] != std::trunc(a[2]) || std::abs(a[2]) > most)
       return concatenate("the multiplicity ", a[2], " is not a whole number within +-", most);

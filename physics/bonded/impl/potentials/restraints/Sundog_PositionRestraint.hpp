@@ -9,6 +9,7 @@ template <>
 struct Definition<Potential::position_restraint>
     : FunctionOf<1, Coordinate::positions, Term::position_restraint, 3> {
   static constexpr const char* name = "Position_Rest";
+  static constexpr bool is_restraint = true;
   static constexpr LengthPowers length_powers = {-2, -2, -2};
 
   template <class In, class T = typename In::T>
