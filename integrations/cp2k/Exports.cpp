@@ -4,6 +4,7 @@
 #include <cp2k/Library.hpp>
 #include <impl/base/Sundog_Require.hpp>
 
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -16,6 +17,7 @@ namespace {
 
 std::mutex guard;
 Library* library = nullptr;
+Interface interface = Interface::since_2026;
 bool has_stopped = false;
 
 /// Kokkos cannot start twice, so it outlasts grid_library_finalize.
@@ -36,7 +38,7 @@ void serve(const char* function, const Work& work) {
     const std::lock_guard lock(guard);
     if (has_stopped) return;
     if (library == nullptr) {
-      require_known_version();
+      interface = host_interface();
       start_kokkos(chosen_device());
       library = new Library;
       std::atexit(stop_at_exit);
@@ -72,11 +74,19 @@ void grid_library_set_config(int backend, bool validate, bool apply_cutoff) {
   pass_on(__func__, backend, validate, apply_cutoff);
 }
 
-void grid_library_print_stats(int fortran_comm, void (*print)(const char*, int, int), int unit) {
-  pass_on(__func__, fortran_comm, print, unit);
+/// The arguments are (comm, print, unit), or (sum, comm, print, unit) before 2026. Each travels in
+/// a register of its own, whether it is an integer or a pointer.
+void grid_library_print_stats(void* first, void* second, void* third, void* fourth) {
+  pass_on(__func__, first, second, third, fourth);
   serve(__func__, [&](Library& all) {
+    const auto integer = [](void* word) { return int(reinterpret_cast<std::intptr_t>(word)); };
     const std::string line = " Task lists of this rank, " + all.report() + '\n';
-    print(line.c_str(), int(line.size()), unit);
+    if (interface == Interface::before_2026) {
+      reinterpret_cast<void (*)(const char*, int)>(third)(line.c_str(), integer(fourth));
+    } else {
+      reinterpret_cast<void (*)(const char*, int, int)>(second)(line.c_str(), int(line.size()),
+                                                                integer(third));
+    }
   });
 }
 

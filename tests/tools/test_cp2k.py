@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -88,7 +89,37 @@ class DropIn(unittest.TestCase):
         preload = f"{os.environ['SUNDOG_CP2K']} {os.environ['CP2K_MOCK']}"
         known = run("", LD_PRELOAD=preload, MOCK_VERSION="2026.2 (Development Version)")
         self.assertEqual((known.returncode, known.stdout), (0, "CP2K's own library is set up\n"))
-        for version in ("2025.2", "2026.21"):
+        for version in ("2024.1", "2025.2 (Development Version)", "2026.21"):
             other = run("", LD_PRELOAD=preload, MOCK_VERSION=version)
             self.assertEqual(other.returncode, -signal.SIGABRT)
             self.assertIn(f"preloaded into 'CP2K version {version}'", other.stderr)
+
+    def test_statistics_are_printed_as_each_version_asks(self):
+        older = "None, 0, CFUNCTYPE(None, c_char_p, c_int)(lambda text, unit: print(unit, text)), 6"
+        newer = (
+            "0, CFUNCTYPE(None, c_char_p, c_int, c_int)"
+            "(lambda text, length, unit: print(unit, text[:length])), 6"
+        )
+        preload = f"{os.environ['SUNDOG_CP2K']} {os.environ['CP2K_MOCK']}"
+        for version in ("2024.2", "2024.3", "2025.1", "2025.2", "2026.1", "2026.2"):
+            script = "from ctypes import *; file.collocate(handle)\n"
+            script += f"library.grid_library_print_stats({older if version < '2026' else newer})"
+            done = run(script, LD_PRELOAD=preload, MOCK_VERSION=version)
+            self.assertRegex(done.stdout, r"6 b' Task lists .*sundog: 1 collocate.*\\n'", version)
+
+    def test_a_cp2k_that_ignores_the_preload_is_pointed_out(self):
+        def complaint_of(name, *libraries):
+            preload = " ".join(os.environ[key] for key in libraries)
+            return subprocess.run(
+                [name],
+                executable=shutil.which("true"),
+                env={**os.environ, "LD_PRELOAD": preload},
+                capture_output=True,
+                text=True,
+                check=True,
+            ).stderr
+
+        for name in ("cp2k", "/opt/bin/cp2k.psmp", "cp2k_shell.ssmp"):
+            self.assertIn("nothing will be served", complaint_of(name, "SUNDOG_CP2K"))
+            self.assertEqual(complaint_of(name, "SUNDOG_CP2K", "CP2K_MOCK"), "")
+        self.assertEqual(complaint_of("mpirun", "SUNDOG_CP2K"), "")
