@@ -60,7 +60,7 @@ Inputs read_inputs(const std::vector<std::string>& words) {
   }
   SUNDOG_IMPL_REQUIRE(top.empty() == gro.empty(), "give both a .top and a .gro\n", usage);
   if (!top.empty()) {
-    inputs.molecules = Tools::read_system(top, gro, {}, gro);
+    inputs.molecules = Tools::read_system(top, gro, {}, {gro});
     inputs.molecules_name = std::filesystem::path(top).stem();
     SUNDOG_IMPL_REQUIRE(!inputs.molecules->positions.empty(), gro, " has no atoms");
   }

@@ -35,8 +35,7 @@ struct VirtualSitePlan<Real, Exec>::Engine : Impl::BondedState<Real, Exec> {
     if constexpr (Impl::runs_on_host<Exec>) {
       Impl::for_shares(label, exec, threads_for(exec, kernel.level), [&](Impl::Share share) {
         const Impl::PlaceSitesKernel<Real> own = kernel;  // which no output can alias
-        for (int index = share.begin_of(count), end = share.end_of(count); index < end; ++index)
-          own(index);
+        own.place_share(share);
       });
     } else if (kernel.call().device_box.facts) {
       Impl::launch_with_device_box(label, exec, Kokkos::RangePolicy<Exec>(exec, 0, count), kernel);

@@ -80,6 +80,12 @@ class Parsing(unittest.TestCase):
             with self.assertRaisesRegex(Failure, f"(?i)no {word}"):
                 gromacs.parse_log(text.replace(word, "Other"))
 
+    def test_virtual_sites_count_in_gromacss_time(self):
+        text = MD_LOG.format(calls=501, seconds=0.25)
+        for name in ("constr.", "spread"):
+            text += f" Vsite {name:19} 1    2        501       0.125          0.045   6.9\n"
+        self.assertEqual(gromacs.parse_log(text).force_seconds, 0.5)
+
     def test_copies_repeat_the_whole_list_of_molecules(self):
         top = "[ system ]\nS\n[molecules] ; all\nA 1\nB 2"
         self.assertEqual(gromacs.replicated_topology(top, 2).split()[-8:], [*"A1B2A1B2"])

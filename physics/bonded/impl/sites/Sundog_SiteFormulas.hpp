@@ -28,6 +28,7 @@ class SiteFormulas {
 
   template <class R>
   SUNDOG_IMPL_INLINE static V weighted_sum(int count, const Real* p, const R& r) {
+    if (count == 3) return p[1] * r(1) + p[2] * r(2);  // the usual, which GCC does not unroll
     V sum = {};
     for (int k = 1; k < count; ++k) sum += p[k] * r(k);
     return sum;
