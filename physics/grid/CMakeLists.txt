@@ -20,6 +20,7 @@ sundog_add_host_sources(grid
   impl/tasks/Sundog_PairPlanner.cpp
   impl/points/Sundog_OrthorhombicStencils.cpp
   impl/tasks/Sundog_SpherePlanner.cpp
+  impl/points/cpu/Sundog_BoxKernel.cpp
   impl/points/cpu/Sundog_SweepKernel.cpp
   impl/points/cpu/Sundog_SweepPlan.cpp
   impl/transform/Sundog_TaskTransforms_cpu.cpp
@@ -27,7 +28,8 @@ sundog_add_host_sources(grid
   io/Sundog_GridFiles.cpp
   io/Sundog_GridwlReader.cpp
   io/Sundog_TaskFileReader.cpp)
-sundog_vectorise(impl/points/cpu/Sundog_SweepKernel.cpp impl/transform/Sundog_TaskTransforms_cpu.cpp)
+sundog_vectorise(impl/points/cpu/Sundog_BoxKernel.cpp impl/points/cpu/Sundog_SweepKernel.cpp
+  impl/transform/Sundog_TaskTransforms_cpu.cpp)
 # Clang takes minutes over the forced unrolling of this file.
 set_property(SOURCE impl/transform/Sundog_TaskTransforms_cpu.cpp APPEND PROPERTY
   COMPILE_DEFINITIONS $<$<NOT:$<CXX_COMPILER_ID:GNU>>:SUNDOG_IMPL_WITHOUT_UNROLLING>)

@@ -65,7 +65,10 @@ constexpr int side_queue_count = 6;
 template <class Exec>
 GridEngine<Exec>::GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>> fast_mapper,
                              const GridPlanOptions& options)
-    : options_(options), queues_(exec, side_queue_count), fast_mapper_(std::move(fast_mapper)) {}
+    : options_(options),
+      queues_(exec, side_queue_count),
+      fast_mapper_(std::move(fast_mapper)),
+      general_mapper_(fast_mapper_->uses_vector_lanes()) {}
 
 template <class Exec>
 void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {

@@ -160,6 +160,21 @@ TYPED_TEST(GridKernel, MatchesTheReferenceOnEitherSideOfTheWidestFastSphere) {
   }
 }
 
+TYPED_TEST(GridKernel, MatchesTheReferenceWhereAWideSphereFitsTheGridAlongOneAxis) {
+  for (const int axis : {0, 1}) {
+    GridRecording file = random_list(1, {true, 1, 0, 0.02, 0.03});
+    Matrix3 cell = {{{9, 0, 0}, {0, 9, 0}, {0, 0, 9}}};
+    std::array<int, 3> points = {3, 3, 3};
+    cell[axis][axis] = 60;
+    points[axis] = 300;
+    file.list.levels[0] = GridLevel::whole(cell, points);
+    file.list.positions[file.list.tasks[0].atom_a][axis] = 30;
+    file.list.tasks[0].level = 0;
+    file.list.tasks[0].radius = 14;
+    this->expect_reference_results(file);
+  }
+}
+
 TYPED_TEST(GridKernel, MatchesTheReferenceForRadiiFarBeyondTheGaussian) {
   for (const bool orthorhombic : {true, false}) {
     GridRecording file = random_list(2, {orthorhombic, 3, 1, 5, 9});

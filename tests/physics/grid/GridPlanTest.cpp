@@ -48,6 +48,8 @@ class GridPlanTest : public testing::Test {
 };
 
 TEST_F(GridPlanTest, TakesViewsInAnyLayout) {
+  file.list.tasks[0].border_mask = file.list.tasks[1].border_mask = 1;  // for the general kernel
+  plan.rebuild(exec, file.list);
   const auto spaced = [](const std::vector<double>& values) {
     std::vector<double> every_other(2 * values.size(), 7);
     for (std::size_t i = 0; i < values.size(); ++i) every_other[2 * i] = values[i];

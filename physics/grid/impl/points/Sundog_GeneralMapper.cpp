@@ -1,6 +1,7 @@
 #include <impl/kokkos/Sundog_AtomicAdd.hpp>
 #include <impl/kokkos/Sundog_Spaces.hpp>
 #include <impl/points/Sundog_GeneralMapper.hpp>
+#include <impl/points/cpu/Sundog_BoxKernel.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -9,7 +10,8 @@
 namespace Sundog::Impl {
 namespace {
 
-/// One task. Its rows along x are dealt out to `workers`.
+/// One task on a GPU. Its rows along x are dealt out to `workers`, and each point costs an
+/// exponential.
 template <GridOperation Operation>
 class GeneralTask {
   static constexpr bool integrating = Operation == GridOperation::integrate;
@@ -170,6 +172,16 @@ void GeneralMapper<Exec>::run(const Exec& exec, SideQueues<Exec>& queues, GridOp
   const int first = in.coefficients.of_degree[max_fast_degree - extra + 1].first_slot;
   const int count = listed + (slot_count_ - first);
   if (count == 0) return;
+  if constexpr (runs_on_host<Exec>) {
+    if (uses_vector_lanes_) {
+      using Tasks = Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>>;
+      return Kokkos::parallel_for(
+          "Sundog::GridPlan::general", Tasks(exec, 0, count), [&](int task) {
+            sweep_boxes(in, task < listed ? slots_.data()[task] : first + task - listed, operation,
+                        locks_);
+          });
+    }
+  }
   if (operation == GridOperation::collocate) {
     GeneralKernel<Exec, GridOperation::collocate>{in, slots_.view(), listed, first}.launch(
         queues.next(exec), count);

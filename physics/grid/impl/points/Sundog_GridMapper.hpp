@@ -20,6 +20,9 @@ class GridMapper {
   /// A GPU wants each monomial of neighbouring slots together, and a CPU each slot's monomials.
   virtual bool interleaves_slots() const { return false; }
 
+  /// Whether it is the CPU's, so that the general kernel beside it is the CPU's too.
+  virtual bool uses_vector_lanes() const { return false; }
+
   /// `uploaded` has the layout's levels, spheres and cutoffs on the device.
   virtual void rebuild(const Exec& exec, const SphereLayout& layout,
                        const MapArguments& uploaded) = 0;

@@ -159,9 +159,10 @@ class Placer {
   /// The planes that a task may touch along one axis.
   Planes planes_of(const GridTask& task, const Sphere& sphere, int d) const {
     const LevelGeometry& level = levels_[task.level];
-    const int extent = has_orthorhombic_stencil(task)
-                           ? int(1e-8 + sphere.reach * level.least_step * level.inverse_step[d])
-                           : int(task.radius * scales(task).planes_per_length[d]) + 1;
+    const int extent =
+        has_orthorhombic_stencil(task)
+            ? int(stencil_tie + sphere.reach * level.least_step * level.inverse_step[d])
+            : int(task.radius * scales(task).planes_per_length[d]) + 1;
     return {sphere.cell[d] - extent, sphere.cell[d] + extent + 1};
   }
 

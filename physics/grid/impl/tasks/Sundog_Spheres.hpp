@@ -53,16 +53,18 @@ SUNDOG_IMPL_INLINE constexpr int stencil_distance(int offset) {
   return offset <= 0 ? -offset : offset - 1;
 }
 
+/// A point this close to the edge of the stencil, in steps, is within it.
+inline constexpr double stencil_tie = 1e-8;
+
 /// The largest distance along x that the orthorhombic stencil keeps in a row, or -1 if it keeps
 /// none.
 SUNDOG_IMPL_INLINE int stencil_extent(const LevelGeometry& level, int reach, int y, int z) {
-  constexpr double tie = 1e-8;
   const double radius = level.least_step * reach;
   const double after_z = larger(0.0, radius * radius - z * level.step[2] * z * level.step[2]);
   const double after_y = larger(0.0, after_z - y * level.step[1] * y * level.step[1]);
-  if (z > tie + radius * level.inverse_step[2]) return -1;
-  if (y > tie + Math::sqrt(after_z) * level.inverse_step[1]) return -1;
-  return smaller(reach, int(tie + Math::sqrt(after_y) * level.inverse_step[0]));
+  if (z > stencil_tie + radius * level.inverse_step[2]) return -1;
+  if (y > stencil_tie + Math::sqrt(after_z) * level.inverse_step[1]) return -1;
+  return smaller(reach, int(stencil_tie + Math::sqrt(after_y) * level.inverse_step[0]));
 }
 
 /// The polynomials or moments of the tasks of one degree.

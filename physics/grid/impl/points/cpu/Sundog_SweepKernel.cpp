@@ -1,7 +1,7 @@
 #include <impl/base/Sundog_Dispatch.hpp>
 #include <impl/points/Sundog_OrthorhombicStencils.hpp>
+#include <impl/points/cpu/Sundog_LanesAlongX.hpp>
 #include <impl/points/cpu/Sundog_SweepPlan.hpp>
-#include <impl/simd/Sundog_Simd.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -10,18 +10,7 @@
 namespace Sundog::Impl {
 namespace {
 
-using Lanes = Simd<double>;  // neighbours along x
-using LaneMask = SimdMask<double>;
-constexpr int lanes = simd_lanes<double>;
 static_assert(SweepPlan::alignment % lanes == 0);
-
-SUNDOG_IMPL_INLINE Lanes count_from(double first) {
-  Lanes steps = {};
-  SUNDOG_IMPL_UNROLLED(lane, lanes) {
-    steps[lane] = lane;
-  }
-  return steps + first;
-}
 
 /// Stored [x / lanes][z][y][x % lanes], so that a run along y is aligned and contiguous.
 struct Window {
@@ -295,7 +284,7 @@ void sweep_run(const SweepPlan& plan, const SweepPlan::Run& run, GridOperation o
   std::fill(window.data, window.at(run.high[0], run.low[1], run.low[2]), Lanes{});
   sweep_tasks<GridOperation::collocate>(plan, in, window);
   for (int z = run.low[2]; z < run.high[2]; ++z) {
-    const std::lock_guard lock(locks[(wrap(z, points[2]) + 97 * run.level) % locks.size()]);
+    const std::lock_guard lock(lock_of_plane(locks, run.level, wrap(z, points[2])));
     exchange_plane<GridOperation::collocate>(window, grid, points, z);
   }
 }

@@ -14,6 +14,8 @@ namespace Sundog::Impl {
 template <class Exec>
 class SweepMapper final : public GridMapper<Exec> {
  public:
+  bool uses_vector_lanes() const override { return true; }
+
   void rebuild(const Exec& exec, const SphereLayout& layout,
                const MapArguments& /*uploaded*/) override {
     plan_ = SweepPlan(layout, exec.concurrency());

@@ -39,8 +39,12 @@ struct SweepPlan {
   static constexpr int limits_width(int reach) { return 2 * (reach + 1 + alignment); }
 };
 
-/// Collocate adds a window to the grid under a lock for each plane.
+/// Collocate adds to the grid under a lock for each plane.
 using PlaneLocks = std::array<std::mutex, 256>;
+
+inline std::mutex& lock_of_plane(PlaneLocks& locks, int level, int z) {
+  return locks[(z + 97 * level) % locks.size()];
+}
 
 /// Does one run on the calling thread. `window_data` is aligned to 64 bytes.
 void sweep_run(const SweepPlan& plan, const SweepPlan::Run& run, GridOperation operation,
