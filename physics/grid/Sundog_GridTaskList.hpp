@@ -60,7 +60,7 @@ struct GridTaskList {
   static constexpr int max_points_per_axis = 16'384;
   static constexpr std::int64_t max_points_per_level = 2'000'000'000;
   static constexpr int max_radius_in_steps = 512;
-  static constexpr int max_l = 7;
+  static constexpr int max_l = 11;
   static constexpr int max_primitives_per_set = 256;
   static constexpr int max_functions_per_atom = 10'000;
   static constexpr std::int64_t max_tasks = 2'000'000'000;

@@ -62,7 +62,7 @@ BondedSystem system_with_sites(unsigned seed, int molecules = 3, double length =
 using Table = Kokkos::View<double* [3], Kokkos::LayoutLeft>;
 
 Table table_of(const std::vector<Vector3>& points, const std::vector<int>& atoms) {
-  const Table table("table", atoms.size());
+  Table table("table", atoms.size());
   const auto mirror = Kokkos::create_mirror_view(table);
   for (std::size_t i = 0; i < 3 * atoms.size(); ++i)
     mirror(i / 3, i % 3) = points[atoms[i / 3]][i % 3];

@@ -76,8 +76,8 @@ TEST_F(GridFiles, ATaskFileBecomesAListThatGivesCp2ksResults) {
 
 TEST_F(GridFiles, ADamagedTaskFileNamesTheLine) {
   EXPECT_THAT(error_in(replaced(task, "#THE_END\n", "")), HasSubstr("ends before '#THE_END'"));
-  EXPECT_THAT(error_in(replaced(task, "la_max 1", "la_max 8")),
-              HasSubstr("file:5: la_max must be a whole number from 0 to 7"));
+  EXPECT_THAT(error_in(replaced(task, "la_max 1", "la_max 12")),
+              HasSubstr("file:5: la_max must be a whole number from 0 to 11"));
   EXPECT_THAT(error_in(replaced(task, "dh 1", "dh 2")), HasSubstr("file:13: expected 'dh 1'"));
   EXPECT_THAT(error_in(replaced(task, "npts_local 6 5 7", "npts_local 9000 9000 9000")),
               HasSubstr("the limit is"));

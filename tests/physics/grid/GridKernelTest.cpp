@@ -73,7 +73,7 @@ TYPED_TEST(GridKernel, MatchesTheReferenceInFuncsOfEveryDegree) {
     this->expect_reference_results(2, {true, 24}, func);
 }
 
-TYPED_TEST(GridKernel, MatchesTheReferenceUpToTheHighestShells) {
+TYPED_TEST(GridKernel, MatchesTheReferenceUpToTheHighestUsualShells) {
   for (const int func : {100, 200, 801}) {
     for (const bool orthorhombic : {true, false}) {
       GridRecording file = random_list(3, {orthorhombic, 8, 7, 0.8, 1.5});
@@ -81,6 +81,18 @@ TYPED_TEST(GridKernel, MatchesTheReferenceUpToTheHighestShells) {
       file.list.tasks[0].primitive_a = file.list.tasks[0].primitive_b = 0;
       file.list.tasks[0].radius = 1.5;
       this->expect_reference_results(file, func);
+    }
+  }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceForTheRareShellsAboveThose) {
+  for (const int l : {8, GridTaskList::max_l}) {
+    for (const bool orthorhombic : {true, false}) {
+      GridRecording file = random_list(3, {orthorhombic, 2, l, 0.8, 1.5});
+      file.list.tasks[0].set_a = file.list.tasks[0].set_b = l;
+      file.list.tasks[0].primitive_a = file.list.tasks[0].primitive_b = 0;
+      file.list.tasks[0].radius = 1.2;
+      this->expect_reference_results(file, orthorhombic ? 200 : 100);
     }
   }
 }

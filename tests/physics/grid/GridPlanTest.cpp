@@ -164,9 +164,9 @@ TEST_F(GridPlanTest, ABadListIsNamedAndLeavesThePlanAsItWas) {
   EXPECT_THAT(error_of_spoiled([](L& l, T&) { l.basis_sets[1].sets[0].coefficients.pop_back(); }),
               HasSubstr("basis 1, set 0"));
   EXPECT_THAT(error_of_spoiled([](L& l, T&) {
-                l = random_list(1, {true, 20, 8}).list;
+                l = random_list(1, {true, 20, 12}).list;
               }),
-              HasSubstr("to 8; the limits are 0 and 7"));
+              HasSubstr("to 12; the limits are 0 and 11"));
   expect_density_of(file.list);
 }
 

@@ -96,13 +96,14 @@ GridSystem three_atoms(double skew) {
 TEST(SphericalSet, IsOrthonormal) {
   for (int l = 0; l <= GridTaskList::max_l; ++l) {
     const GaussianSet set = spherical_set(l, {0.7, 2.3}, {0.6, -0.2});
-    for (int m = 0; m <= 2 * l; ++m) {
-      for (int n = 0; n <= m; ++n)
+    const int step = l <= 7 ? 1 : l;  // the overlaps of high shells take long
+    for (int m = 0; m <= 2 * l; m += step) {
+      for (int n = 0; n <= m; n += step)
         EXPECT_NEAR(overlap(set, m, set, n, {}), m == n ? 1 : 0, 1e-12) << l;
     }
   }
   EXPECT_GT(spherical_set(1, {1}, {1}).coefficients[Impl::monomial(0, 1, 0)], 0);
-  EXPECT_THAT(error_of([] { spherical_set(8, {1}, {1}); }), HasSubstr("l is 8"));
+  EXPECT_THAT(error_of([] { spherical_set(12, {1}, {1}); }), HasSubstr("l is 12"));
   EXPECT_THAT(error_of([] { spherical_set(0, {1}, {0}); }), HasSubstr("norm of 0"));
 }
 
@@ -167,7 +168,7 @@ TEST(GridSystem, TheSearchForNeighboursIsLinearInAnyCell) {
 }
 
 TEST(GridSystem, ValidationPassesRightResultsForEveryShell) {
-  for (int l = 0; l <= GridTaskList::max_l; ++l) {
+  for (const int l : {0, 1, 2, 3, 4, 5, 6, 7, +GridTaskList::max_l}) {
     for (const double exponent : {0.5, 2.0}) {
       const GridSystem system = {{{{7, 0, 0}, {0, 7, 0}, {0, 0, 7}}},
                                  {{0.2, 0.1, -0.3}, {1.6, 1.0, 0.4}},

@@ -49,8 +49,9 @@ inline GridRecording random_list(unsigned seed, const ListRecipe& recipe) {
   list.atom_kinds = {1, 0, 1};
   for (int atom = 0; atom < 3; ++atom)
     list.positions.push_back({random.real(-9, 9), random.real(-9, 9), random.real(-9, 9)});
+  const int sets = recipe.highest_l + 1;
   for (int block = 0; block < 9; ++block)
-    list.block_offsets.push_back(std::int64_t(8 - block) * (recipe.highest_l > 3 ? 600 : 150));
+    list.block_offsets.push_back(std::int64_t(8 - block) * (sets > 4 ? 10 * sets * sets : 150));
 
   for (int t = 0; t < recipe.tasks; ++t) {
     GridTask task;

@@ -188,8 +188,8 @@ class Placer {
 /// the ranks of its two parts among all of the list's.
 struct ClassKey {
   static constexpr int rank_bits = 27;
-  static constexpr std::uint64_t skipped = 15 << 5, leaves_slab = skipped + 1;
-  static_assert(max_degree < 15 && GridTaskList::max_levels <= 16);
+  static constexpr std::uint64_t skipped = 31 << 5, leaves_slab = skipped + 1;
+  static_assert(max_degree < 31 && GridTaskList::max_levels <= 16);
 
   static std::uint64_t of(int degree, bool is_general, int level, std::uint64_t ranks) {
     return std::uint64_t(degree << 5 | int(is_general) << 4 | level) << 2 * rank_bits | ranks;

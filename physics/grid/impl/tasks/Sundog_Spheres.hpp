@@ -19,6 +19,10 @@ namespace Sundog::Impl {
 inline constexpr int max_degree = 2 * GridTaskList::max_l;
 inline constexpr int max_extra_degree = 4;  // for a func; or for tau, forces and the virial
 
+/// A GPU reserves a kernel's arrays for every thread that it can hold, so higher shells, which are
+/// rare, have kernels of their own.
+inline constexpr int max_usual_l = 7;
+
 /// Higher degrees, the extra ones included, go to the general kernel.
 inline constexpr int max_fast_degree = 8;
 

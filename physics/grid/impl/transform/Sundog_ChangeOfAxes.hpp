@@ -8,6 +8,7 @@ namespace Sundog::Impl {
 
 /// In place: a Cartesian polynomial into grid steps (collocate), or moments in grid steps into
 /// Cartesian ones (integrate).
+template <int MaxL>
 SUNDOG_IMPL_INLINE void change_axes(const TransformArguments& in, GridOperation operation,
                                     int slot) {
   if (!in.has_level(in.cutoffs[slot].level)) return;
@@ -23,7 +24,7 @@ SUNDOG_IMPL_INLINE void change_axes(const TransformArguments& in, GridOperation 
     } else {
       const int out_stride = operation == GridOperation::integrate ? count : 1;
       const int in_stride = operation == GridOperation::integrate ? 1 : count;
-      constexpr int highest = max_degree + max_extra_degree;
+      constexpr int highest = 2 * MaxL + max_extra_degree;
       double before[(highest + 1) * (highest + 2) / 2];
       for (int j = 0; j < count; ++j) before[j] = coefficients(slot, first + j);
       for (int i = 0; i < count; ++i) {

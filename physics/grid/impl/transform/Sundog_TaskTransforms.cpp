@@ -64,16 +64,19 @@ void launch_transform(const Range& range, const TransformArguments& in, int shel
         shells, [&](auto fixed) { launch(TransformKernel<Kind, decltype(fixed)::value>{in}); });
   } else if (higher_l_of(shells) <= max_fixed_l) {
     launch(GeneralKernel<Kind, max_fixed_l>{in, shells});
+  } else if (higher_l_of(shells) <= max_usual_l) {
+    launch(GeneralKernel<Kind, max_usual_l>{in, shells});
   } else {
     launch(GeneralKernel<Kind, GridTaskList::max_l>{in, shells});
   }
 }
 
+template <int MaxL>
 struct AxesKernel {
   TransformArguments in;
   GridOperation operation;
 
-  SUNDOG_IMPL_INLINE void operator()(int slot) const { change_axes(in, operation, slot); }
+  SUNDOG_IMPL_INLINE void operator()(int slot) const { change_axes<MaxL>(in, operation, slot); }
 };
 
 /// Neighbouring tasks mostly share their atoms, so one thread adds a run of them before any atomic.
@@ -150,7 +153,10 @@ void TaskTransforms<Exec>::change_axes(const Exec& exec, GridOperation operation
       change_axes_on_host(in, operation, first, std::min(first + tasks_per_run, in.task_count));
     });
   } else {
-    Kokkos::parallel_for(label, device_range(exec, 0, in.task_count), AxesKernel{in, operation});
+    const auto slots = device_range(exec, 0, in.task_count);
+    first_task_of_shells_[shell_pair(max_usual_l + 1, 0)] == in.task_count
+        ? Kokkos::parallel_for(label, slots, AxesKernel<max_usual_l>{in, operation})
+        : Kokkos::parallel_for(label, slots, AxesKernel<GridTaskList::max_l>{in, operation});
   }
 }
 

@@ -32,7 +32,7 @@ void transform_on_host(const TransformArguments& in, Transform kind, int shells,
 
 void change_axes_on_host(const TransformArguments& in, GridOperation operation, int first,
                          int end) {
-  for (int slot = first; slot < end; ++slot) change_axes(in, operation, slot);
+  for (int slot = first; slot < end; ++slot) change_axes<GridTaskList::max_l>(in, operation, slot);
 }
 
 }  // namespace Sundog::Impl
