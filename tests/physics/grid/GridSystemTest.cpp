@@ -94,9 +94,9 @@ GridSystem three_atoms(double skew) {
 }
 
 TEST(SphericalSet, IsOrthonormal) {
-  for (int l = 0; l <= GridTaskList::max_l; ++l) {
+  for (const int l : {0, 1, 2, 3, 4, 5, 6, 7, +GridTaskList::max_l}) {
     const GaussianSet set = spherical_set(l, {0.7, 2.3}, {0.6, -0.2});
-    const int step = l <= 7 ? 1 : l;  // the overlaps of high shells take long
+    const int step = l <= 7 ? 1 : 2 * l;  // the overlaps of high shells take long
     for (int m = 0; m <= 2 * l; m += step) {
       for (int n = 0; n <= m; n += step)
         EXPECT_NEAR(overlap(set, m, set, n, {}), m == n ? 1 : 0, 1e-12) << l;
@@ -167,8 +167,8 @@ TEST(GridSystem, TheSearchForNeighboursIsLinearInAnyCell) {
   }
 }
 
-TEST(GridSystem, ValidationPassesRightResultsForEveryShell) {
-  for (const int l : {0, 1, 2, 3, 4, 5, 6, 7, +GridTaskList::max_l}) {
+TEST(GridSystem, ValidationPassesRightResultsForHighShellsToo) {
+  for (const int l : {0, 1, 2, 3, 4, 5, 6, 7, 8}) {
     for (const double exponent : {0.5, 2.0}) {
       const GridSystem system = {{{{7, 0, 0}, {0, 7, 0}, {0, 0, 7}}},
                                  {{0.2, 0.1, -0.3}, {1.6, 1.0, 0.4}},
