@@ -105,7 +105,7 @@ class Gromacs:
         }
         return run([*self.command, "-quiet", *words], self.folder, environment, answers)
 
-    def prepare(self, top: str | Path, frame: str | Path, steps: int, energy_interval: int) -> None:
+    def write_settings(self, steps: int, energy_interval: int) -> None:
         defines = " ".join(f"-D{name}" for name in self.arguments.defines)
         settings = SETTINGS.format(
             steps=steps,
@@ -114,6 +114,9 @@ class Gromacs:
             constraints=self.arguments.constraints,
         )
         (self.folder / "run.mdp").write_text(settings)
+
+    def prepare(self, top: str | Path, frame: str | Path, steps: int, energy_interval: int) -> None:
+        self.write_settings(steps, energy_interval)
         outputs = ["-o", "run.tpr", "-pp", "preprocessed.top"]
         self.call("grompp", "-f", "run.mdp", "-p", top, "-c", frame, *outputs, "-maxwarn", 20)
 
@@ -145,7 +148,7 @@ def measure(arguments: argparse.Namespace, folder: Path) -> Comparison:
     gromacs = Gromacs(arguments, folder)
     sundog = find_program("sundog", "--sundog", arguments.sundog, BUILD / "bin/sundog", "sundog")
     bonded = [*sundog, "bonded", arguments.top, arguments.gro, "--precision", "float", "--json"]
-    gromacs.prepare(arguments.top, arguments.gro, 1, 1)
+    gromacs.write_settings(1, 1)
     bonded += ["--mdp", "run.mdp", "--repeat", 20 * arguments.repeat]
     environment = {"OMP_NUM_THREADS": str(arguments.threads)}
     seconds = {}

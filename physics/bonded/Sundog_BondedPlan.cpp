@@ -13,8 +13,8 @@ struct BondedPlan<Real, Exec>::Engine : Impl::TileEngine<Real, Exec> {
   BondedPlanOptions options;
   std::vector<int> colour_ends;
   Impl::AtomOrder<Exec> order;
-  std::int64_t first_pair_atom = 0,
-               pair_atoms = 0;  // of distance restraints, behind the tiles' atoms
+  // The atoms of distance restraints lie behind the tiles'.
+  std::int64_t first_pair_atom = 0, pair_atoms = 0;
   Impl::ShiftForces<Real, Exec> shift_forces;
 };
 

@@ -93,10 +93,10 @@ void DomainBinder<Exec>::choose_records(const Exec& exec) {
                         ListFragmentsKernel{find, copies_.view(), index_.status()});
   for_range("Sundog::DomainBondedPlan::find_rows", exec, std::int64_t(room_) * lanes_.count(),
             FindRowsKernel{tables_, index_.rows(), copy_list(), lanes_, fragment_rows()});
+  constexpr int block = runs_on_host<Exec> ? 1 : 16;
   for_range("Sundog::DomainBondedPlan::choose_records", exec, room_,
-            ChooseRecordsKernel < runs_on_host<Exec>
-                ? 1
-                : 16 > {tables_, index_.rows(), copy_list(), fragment_rows(), choices_.view()});
+            ChooseRecordsKernel<block>{tables_, index_.rows(), copy_list(), fragment_rows(),
+                                       choices_.view()});
 }
 
 template <class Exec>

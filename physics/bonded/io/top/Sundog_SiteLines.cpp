@@ -13,10 +13,10 @@ int read_atom_number(std::string_view word, const MoleculeType& molecule, const 
 
 void read_site(int atom_count, const Words& words, const SourceLine& where, RawMolecule& molecule) {
   using C = SiteConstruction;
-  const std::vector<C> of_section[] = {{C::one},
-                                       {C::two, C::two_fd},
-                                       {C::three, C::three_fd, C::three_fad, C::three_out},
-                                       {C::four_fd, C::four_fdn}};
+  static const std::vector<C> of_section[] = {{C::one},
+                                              {C::two, C::two_fd},
+                                              {C::three, C::three_fd, C::three_fad, C::three_out},
+                                              {C::four_fd, C::four_fdn}};
   const std::vector<C>& constructions = of_section[atom_count - 1];
   if (int(words.size()) <= atom_count)
     where.fail("expected a site and ", atom_count, " atoms, but the line has ", words.size(),
