@@ -6,9 +6,15 @@
 #include <impl/kernels/Sundog_BondedGeometry.hpp>
 #include <impl/model/Sundog_PotentialFacts.hpp>
 
+#include <cmath>
 #include <string>
 
 namespace Sundog::Impl {
+
+/// For a parameter that stands for an index or a count.
+inline bool is_whole_within(double value, double least, double most) {
+  return value == std::trunc(value) && value >= least && value <= most;
+}
 
 /// An energy, with its slopes by the potential's coordinate and by lambda.
 template <class T>

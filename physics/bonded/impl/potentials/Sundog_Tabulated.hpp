@@ -17,7 +17,7 @@ struct Tabulated : FunctionOf<Atoms, Of, Sum, 2> {
   }
 
   static std::string fault_in(const double* a, const double* b, const SharedTables& shared) {
-    if (a[0] != std::trunc(a[0]) || a[0] < 0 || a[0] >= double(shared.functions.size()))
+    if (!is_whole_within(a[0], 0, double(shared.functions.size()) - 1))
       return concatenate("it asks for function ", a[0], ", and there are ",
                          shared.functions.size());
     if (a[0] != b[0]) return "the states A and B have different functions";

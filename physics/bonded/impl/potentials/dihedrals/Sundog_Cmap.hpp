@@ -17,7 +17,7 @@ struct Definition<Potential::cmap> : FunctionOf<5, Coordinate::positions, Term::
 
   static std::string fault_in(const double* a, const double* /*b*/, const SharedTables& shared) {
     const auto maps = double(shared.map_count);
-    const bool exists = a[0] == std::trunc(a[0]) && a[0] >= 0 && a[0] < maps;
+    const bool exists = is_whole_within(a[0], 0, maps - 1);
     return exists ? "" : concatenate("it asks for map ", a[0], ", and there are ", maps);
   }
 

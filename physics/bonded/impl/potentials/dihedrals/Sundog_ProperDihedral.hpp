@@ -18,7 +18,7 @@ struct Definition<Potential::proper_dihedral>
 
   static std::string fault_in(const double* a, const double* b, const SharedTables& /*shared*/) {
     constexpr int most = BondedTopology::max_multiplicity;
-    if (a[2] != std::trunc(a[2]) || std::abs(a[2]) > most)
+    if (!is_whole_within(a[2], -most, most))
       return concatenate("the multiplicity ", a[2], " is not a whole number within +-", most);
     return a[2] == b[2] ? ""
                         : concatenate("the multiplicity is ", a[2], " in state A, but ", b[2],

@@ -16,17 +16,15 @@ struct Definition<Potential::distance_restraint> : FunctionOfDistance<Term::dist
 
   static std::string fault_in(const double* a, const double* /*b*/,
                               const SharedTables& /*shared*/) {
-    const auto is_within = [](double value, double least, double most) {
-      return value == std::trunc(value) && value >= least && value <= most;
-    };
     constexpr int most = BondedTopology::max_restraint_pairs;
     const double pairs = a[RestraintPairs::count];
-    if (!is_within(pairs, 1, most))
+    if (!is_whole_within(pairs, 1, most))
       return concatenate("it has ", pairs, " pairs, but must have 1 to ", most);
-    if (!is_within(a[RestraintPairs::place], 0, pairs - 1))
+    if (!is_whole_within(a[RestraintPairs::place], 0, pairs - 1))
       return concatenate("its place is ", a[RestraintPairs::place], ", which is outside [0, ",
                          pairs, ')');
-    return is_within(a[6], 0, 1) ? "" : concatenate("is_conservative is ", a[6], ", not 0 or 1");
+    return is_whole_within(a[6], 0, 1) ? ""
+                                       : concatenate("is_conservative is ", a[6], ", not 0 or 1");
   }
 
   template <class In, class T = typename In::T>

@@ -25,7 +25,7 @@ struct Definition<Potential::flat_bottomed_restraint>
 
   static std::string fault_in(const double* a, const double* /*b*/,
                               const SharedTables& /*shared*/) {
-    const bool exists = a[0] == std::trunc(a[0]) && a[0] >= 1 && a[0] <= 8;
+    const bool exists = is_whole_within(a[0], 1, 8);
     return exists ? "" : concatenate("the geometry is ", a[0], ", but must be from 1 to 8");
   }
 
