@@ -1,4 +1,3 @@
-#include <Sundog_GridSystem.hpp>
 #include <inputs/Water.hpp>
 
 #include <array>
@@ -33,7 +32,7 @@ void add_molecule(GridSystem& system, const Vector3& oxygen, double turn) {
 
 }  // namespace
 
-GridRecording water(int molecules, bool triclinic) {
+GridSystem water(int molecules, bool triclinic) {
   std::array<int, 3> sites = {1, 1, 1};
   for (int axis = 0; sites[0] * sites[1] * sites[2] < molecules; ++axis) sites[axis % 3] *= 2;
   const double tilt = triclinic ? 0.25 * spacing : 0;
@@ -59,9 +58,7 @@ GridRecording water(int molecules, bool triclinic) {
     for (double& x : oxygen) x += uniform(engine);
     add_molecule(system, oxygen, 6.28 * uniform(engine));
   }
-  GridRecording recording{screen(system).list, 0, {}};
-  recording.matrix_size = recording.list.matrix_size();
-  return recording;
+  return system;
 }
 
 }  // namespace Sundog::Bench

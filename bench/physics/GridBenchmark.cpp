@@ -1,4 +1,5 @@
 #include <Suite.hpp>
+#include <Sundog_GridScreen.hpp>
 #include <harness/GridCheck.hpp>
 #include <harness/GridRunner.hpp>
 #include <harness/MeasureGrid.hpp>
@@ -100,6 +101,38 @@ void add_list(Suite& suite, const std::string& system, const std::string& size,
   });
 }
 
+struct Screened {
+  Kokkos::DefaultExecutionSpace exec;
+  GridScreen<> found;
+  GridPlan<> plan{exec, {}};
+
+  explicit Screened(const GridSystem& system) : found(exec, system) {
+    const std::int64_t expected = screen(system).list.matrix_size();
+    plan.rebuild(exec, found.list(), found.views());
+    SUNDOG_IMPL_REQUIRE(plan.matrix_size() == expected, "the matrices have ", plan.matrix_size(),
+                        " values, but ", expected, " by the plain screen");
+  }
+};
+
+/// What it costs to follow atoms whose positions are on the device.
+void add_moves(Suite& suite, const std::string& name, const std::string& size,
+               const GridSystem& system) {
+  for (const bool with_plan : {false, true}) {
+    const char* what = with_plan ? "/screen_and_plan" : "/screen";
+    Suite::add(Impl::concatenate("grid/", name, what, size, "/sundog"),
+               [=, &suite](benchmark::State& state) {
+                 Screened& s = suite.kept("screen/" + name + size,
+                                          [&] { return std::make_shared<Screened>(system); });
+                 suite.measure(state, {double(sizeof(GridTask) * s.found.tasks().size())}, [&] {
+                   return Tools::seconds_of(s.exec, [&] {
+                     s.found.update(s.exec, s.found.views().positions);
+                     if (with_plan) s.plan.rebuild(s.exec, s.found.list(), s.found.views());
+                   });
+                 });
+               });
+  }
+}
+
 }  // namespace
 
 void add_grid_benchmarks(Suite& suite) {
@@ -111,9 +144,14 @@ void add_grid_benchmarks(Suite& suite) {
   if (!suite.inputs.grid_files.empty()) return;
   for (const bool triclinic : {false, true}) {
     for (int molecules = 2; molecules <= (triclinic ? 32 : 512); molecules *= 4) {
-      add_list(suite, triclinic ? "water-triclinic" : "water",
-               Impl::concatenate("/molecules:", molecules),
-               [=] { return water(molecules, triclinic); });
+      const std::string name = triclinic ? "water-triclinic" : "water";
+      const std::string size = Impl::concatenate("/molecules:", molecules);
+      add_list(suite, name, size, [=] {
+        GridRecording recording{screen(water(molecules, triclinic)).list, 0, {}};
+        recording.matrix_size = recording.list.matrix_size();
+        return recording;
+      });
+      add_moves(suite, name, size, water(molecules, triclinic));
     }
   }
 }

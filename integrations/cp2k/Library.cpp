@@ -126,9 +126,8 @@ void Library::create_list(const Impl::Cp2kList& given, int kinds,
       SUNDOG_IMPL_REQUIRE(bases_.count(bases[kind]) > 0, "basis set ", kind, not_live);
       staging_.basis_sets.push_back(Impl::basis_from(*bases[kind], kind));
     }
-    list.tasks->rebuild(staging_);
+    list.matrix_size = list.tasks->rebuild(staging_);
     list.levels = staging_.levels;
-    list.matrix_size = staging_.matrix_size();
     list.atom_count = given.natoms;
   });
 }

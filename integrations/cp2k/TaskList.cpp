@@ -29,8 +29,13 @@ class Mirror {
 
   View as_input(const Exec& exec, double* values, std::size_t count) {
     View view = as_output(exec, values, count);
-    if constexpr (!Impl::runs_on_host<Exec>) Kokkos::deep_copy(exec, view, on_host_);
+    copy_in(exec);
     return view;
+  }
+
+  void copy_in([[maybe_unused]] const Exec& exec) const {
+    if constexpr (!Impl::runs_on_host<Exec>)
+      Kokkos::deep_copy(exec, View(copy_.data(), copy_.size()), on_host_);
   }
 
   void copy_back([[maybe_unused]] const Exec& exec) const {
@@ -50,29 +55,32 @@ class TaskListOn final : public TaskList {
  public:
   explicit TaskListOn(bool validate) : plan_(Exec(), {}, {validate}) {}
 
-  void rebuild(const GridTaskList& list) override {
+  std::int64_t rebuild(const GridTaskList& list) override {
     plan_.rebuild(exec_, list);
-    matrix_size_ = list.matrix_size();
+    matrix_size_ = plan_.matrix_size();
     atom_count_ = list.positions.size();
     grid_sizes_.clear();
     for (const GridLevel& level : list.levels) grid_sizes_.push_back(level.local_size());
+    return plan_.matrix_size();
   }
 
   void collocate(int func, const OffloadBuffer& pab, OffloadBuffer* const* grids) override {
-    fields_.clear();
-    for (std::size_t l = 0; l < grid_sizes_.size(); ++l)
-      fields_.emplace_back(grids_[l].as_output(exec_, grids[l]->host_buffer, grid_sizes_[l]));
-    plan_.collocate(exec_, pab_.as_input(exec_, pab.host_buffer, matrix_size_), fields_,
-                    {false, GridFunc(func)});
-    for (std::size_t l = 0; l < grid_sizes_.size(); ++l) grids_[l].copy_back(exec_);
+    mirror_grids(grids);
+    const Field matrix = pab_.as_input(exec_, pab.host_buffer, matrix_size_);
+    const CollocateOptions options = {false, GridFunc(func)};
+    if constexpr (Impl::runs_on_host<Exec>) {
+      plan_.collocate(exec_, matrix, fields_, options);
+    } else {
+      plan_.collocate(exec_, matrix, fields_, options,
+                      {copies_, [&](int level) { grids_[level].copy_back(copies_); }});
+      Impl::fence(copies_, "Sundog::Cp2k (the call is synchronous)");
+    }
     Impl::fence(exec_, "Sundog::Cp2k (the call is synchronous)");
   }
 
   void integrate(const IntegrateArguments& in) override {
     using Table = Kokkos::View<double* [3], Kokkos::LayoutRight, typename Exec::memory_space>;
-    fields_.clear();
-    for (std::size_t l = 0; l < grid_sizes_.size(); ++l)
-      fields_.emplace_back(grids_[l].as_input(exec_, in.grids[l]->host_buffer, grid_sizes_[l]));
+    mirror_grids(in.grids);
     IntegrateOptions options;
     options.tau = in.tau;
     if (in.forces != nullptr) {
@@ -83,7 +91,13 @@ class TaskListOn final : public TaskList {
     if (in.virial != nullptr)
       options.virial = Table(virial_.as_output(exec_, in.virial, 9).data(), 3);
     double* hab = in.hab->host_buffer;
-    plan_.integrate(exec_, fields_, hab_.as_output(exec_, hab, matrix_size_), options);
+    const Field matrix = hab_.as_output(exec_, hab, matrix_size_);
+    if constexpr (Impl::runs_on_host<Exec>) {
+      plan_.integrate(exec_, fields_, matrix, options);
+    } else {
+      plan_.integrate(exec_, fields_, matrix, options,
+                      {copies_, [&](int level) { grids_[level].copy_in(copies_); }});
+    }
     hab_.copy_back(exec_);
     std::fill(hab + matrix_size_, hab + in.hab->size / sizeof(double), 0.0);
     if (in.forces != nullptr) forces_.copy_back(exec_);
@@ -92,7 +106,14 @@ class TaskListOn final : public TaskList {
   }
 
  private:
+  void mirror_grids(const OffloadBuffer* const* grids) {
+    fields_.clear();
+    for (std::size_t l = 0; l < grid_sizes_.size(); ++l)
+      fields_.emplace_back(grids_[l].as_output(exec_, grids[l]->host_buffer, grid_sizes_[l]));
+  }
+
   Exec exec_;
+  Exec copies_ = Impl::runs_on_host<Exec> ? exec_ : Impl::side_instances(exec_, 1).at(0);
   GridPlan<Exec> plan_;
   std::size_t matrix_size_ = 0, atom_count_ = 0;
   std::vector<std::int64_t> grid_sizes_;

@@ -3,6 +3,7 @@
 #include <Sundog_GridTaskList.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 
 namespace Sundog::Cp2k {
@@ -31,7 +32,8 @@ class TaskList {
   TaskList(const TaskList&) = delete;
   TaskList& operator=(const TaskList&) = delete;
 
-  virtual void rebuild(const GridTaskList& list) = 0;
+  /// Returns the least length of pab and hab.
+  virtual std::int64_t rebuild(const GridTaskList& list) = 0;
   virtual void collocate(int func, const OffloadBuffer& pab, OffloadBuffer* const* grids) = 0;
   virtual void integrate(const IntegrateArguments& arguments) = 0;
 };

@@ -1,5 +1,10 @@
 sundog_add_library(grid
   Sundog_GridPlan.cpp
+  Sundog_GridScreen.cpp
+  impl/tasks/Sundog_KeySort.cpp
+  impl/tasks/Sundog_ListInput.cpp
+  impl/tasks/Sundog_PairPlanner.cpp
+  impl/tasks/Sundog_SpherePlanner.cpp
   impl/transform/Sundog_Contraction.cpp
   impl/points/Sundog_GeneralMapper.cpp
   impl/Sundog_GridEngine.cpp
@@ -13,13 +18,14 @@ sundog_add_host_sources(grid
   Sundog_GridTaskList.cpp
   Sundog_SphericalSet.cpp
   impl/screen/Sundog_AtomBins.cpp
+  impl/screen/Sundog_ScreenTables.cpp
   impl/tasks/Sundog_Cp2kArrays.cpp
   impl/transform/Sundog_FuncTerms.cpp
   impl/transform/Sundog_GeneralTransform.cpp
-  impl/tasks/Sundog_KeySort.cpp
-  impl/tasks/Sundog_PairPlanner.cpp
+  impl/transform/Sundog_AxesTables.cpp
+  impl/tasks/Sundog_ListTables.cpp
   impl/points/Sundog_OrthorhombicStencils.cpp
-  impl/tasks/Sundog_SpherePlanner.cpp
+  impl/tasks/Sundog_TaskFault.cpp
   impl/points/cpu/Sundog_BoxKernel.cpp
   impl/points/cpu/Sundog_SweepKernel.cpp
   impl/points/cpu/Sundog_SweepPlan.cpp
@@ -34,8 +40,7 @@ sundog_vectorise(impl/points/cpu/Sundog_BoxKernel.cpp impl/points/cpu/Sundog_Swe
 set_property(SOURCE impl/transform/Sundog_TaskTransforms_cpu.cpp APPEND PROPERTY
   COMPILE_DEFINITIONS $<$<NOT:$<CXX_COMPILER_ID:GNU>>:SUNDOG_IMPL_WITHOUT_UNROLLING>)
 # A centre that lies on a grid plane must round to the same cell as in CP2K.
-set_property(SOURCE reference/Sundog_GridReference.cpp impl/tasks/Sundog_SpherePlanner.cpp
-  APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
+set_property(SOURCE reference/Sundog_GridReference.cpp APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off)
 target_link_libraries(sundog_grid PUBLIC Sundog::core)
 if(TARGET Kokkos::kokkoskernels)
   target_include_directories(sundog_grid SYSTEM PRIVATE

@@ -24,9 +24,10 @@ GridPlan<Exec>::GridPlan(const Exec& exec, const GridTaskList& list, const GridP
 }
 
 template <class Exec>
-void GridPlan<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
+void GridPlan<Exec>::rebuild(const Exec& exec, const GridTaskList& list,
+                             const GridListViews& views) {
   const Impl::PublicCall call("Sundog::GridPlan::rebuild");
-  engine_->rebuild(exec, list);
+  engine_->rebuild(exec, list, views);
 }
 
 template <class Exec>
@@ -41,6 +42,27 @@ void GridPlan<Exec>::integrate(const Exec& exec, Fields grids, const Field& hab,
                                const IntegrateOptions& options) {
   const Impl::PublicCall call("Sundog::GridPlan::integrate");
   engine_->integrate(exec, grids, hab, options);
+}
+
+template <class Exec>
+void GridPlan<Exec>::collocate(const Exec& exec, const Field& pab, Fields grids,
+                               const CollocateOptions& options, const LevelWork<Exec>& work) {
+  const Impl::PublicCall call("Sundog::GridPlan::collocate");
+  SUNDOG_IMPL_REQUIRE(work.queue, "the LevelWork has no function");
+  engine_->collocate(exec, pab, grids, options, &work);
+}
+
+template <class Exec>
+void GridPlan<Exec>::integrate(const Exec& exec, Fields grids, const Field& hab,
+                               const IntegrateOptions& options, const LevelWork<Exec>& work) {
+  const Impl::PublicCall call("Sundog::GridPlan::integrate");
+  SUNDOG_IMPL_REQUIRE(work.queue, "the LevelWork has no function");
+  engine_->integrate(exec, grids, hab, options, &work);
+}
+
+template <class Exec>
+std::int64_t GridPlan<Exec>::matrix_size() const {
+  return engine_->matrix_size();
 }
 
 template <class Exec>

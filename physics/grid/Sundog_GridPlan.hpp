@@ -9,6 +9,9 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <cstdint>
+#include <functional>
+
 namespace Sundog {
 namespace Impl {
 template <class Exec>
@@ -22,6 +25,22 @@ struct GridPlanOptions {
 
   /// Times the phases of every call for the statistics, by waiting for the instance after each.
   bool time_phases = false;
+};
+
+/// The parts of a task list that change when atoms move, where the plan's instance can read them.
+/// Each one that is given replaces that member of the GridTaskList.
+struct GridListViews {
+  Field tasks = {};          ///< of GridTask
+  Field block_offsets = {};  ///< of std::int64_t
+  Field positions = {};      ///< (atom, xyz), of double
+};
+
+/// The caller's own work on each level's grid, such as a copy or an FFT. It runs on a second
+/// instance, beside the kernels of the other levels.
+template <class Exec = Kokkos::DefaultExecutionSpace>
+struct LevelWork {
+  Exec instance;
+  std::function<void(int level)> queue;  ///< must queue that level's work on `instance`
 };
 
 /// For one call of GridPlan::collocate.
@@ -50,7 +69,8 @@ class GridPlan {
   GridPlan(const Exec& exec, const GridTaskList& list, const GridPlanOptions& options = {});
 
   /// Plans for another list, keeping the memory. A bad one leaves the plan as it was.
-  void rebuild(const Exec& exec, const GridTaskList& list);
+  /// The Views may be changed or freed as soon as it returns.
+  void rebuild(const Exec& exec, const GridTaskList& list, const GridListViews& views = {});
 
   /// The density of the matrix `pab` on every level.
   void collocate(const Exec& exec, const Field& pab, Fields grids,
@@ -59,6 +79,17 @@ class GridPlan {
   /// The matrix of the potential in `grids`.
   void integrate(const Exec& exec, Fields grids, const Field& hab,
                  const IntegrateOptions& options = {});
+
+  /// Each level's `work` starts when its grid is complete. `exec` does not wait for it.
+  void collocate(const Exec& exec, const Field& pab, Fields grids, const CollocateOptions& options,
+                 const LevelWork<Exec>& work);
+
+  /// Each level's `work` fills its grid, after all earlier work on `exec`.
+  void integrate(const Exec& exec, Fields grids, const Field& hab, const IntegrateOptions& options,
+                 const LevelWork<Exec>& work);
+
+  /// The least length of pab and hab.
+  std::int64_t matrix_size() const;
 
   GridStatistics statistics() const;
 

@@ -8,7 +8,7 @@
 
 namespace Sundog {
 
-/// A periodic system, for a code that has no task list. All is in atomic units.
+/// Atoms in a cell, for a code that has no task list. All is in atomic units.
 struct GridSystem {
   static constexpr int max_images = 100;  ///< cells that a pair may reach across, on each axis
   static constexpr int max_tasks_per_atom = 1'000'000;
@@ -28,19 +28,34 @@ struct GridSystem {
 
   /// A product is cut off where it falls below this, for a density matrix of ones.
   double threshold = 1e-10;
+
+  /// The points of each level, in place of those that its cutoff needs. Then the cutoffs may be
+  /// left empty, and are the highest that these points resolve.
+  std::vector<std::array<int, 3>> level_points = {};
+
+  /// Along an open axis an atom has no images. The grids wrap along every axis, as in CP2K.
+  std::array<bool, 3> periodic = {true, true, true};
+
+  /// For k-points: a block for each pair of atoms and lattice translation. Otherwise one block
+  /// serves all images of a pair, as at the Gamma point.
+  bool block_for_each_image = false;
 };
 
 /// What `screen` finds.
 struct ScreenedSystem {
   GridTaskList list;
 
-  /// For each block of pab and hab, its two atoms in rising order. It serves all their images, as
-  /// at the Gamma point.
+  /// For each block of pab and hab, its two atoms in rising order.
   std::vector<std::array<int, 2>> block_atoms;
+
+  /// With `block_for_each_image`: how many of the cell's vectors lie between each block's second
+  /// atom and its image.
+  std::vector<std::array<int, 3>> block_translations() const;
 };
 
 /// Chooses the grids, and finds the pairs, their radii and levels, and the blocks. Time and memory
-/// grow linearly with the system. Throws if a number is out of range.
+/// grow linearly with the system. Throws if a number is out of range. It uses one thread, and
+/// needs no Kokkos; for atoms that move, use a GridScreen.
 ScreenedSystem screen(const GridSystem& system);
 
 /// The 2 l + 1 real spherical functions of one contracted shell, from m = -l to l, each normalised.

@@ -30,9 +30,10 @@ TEST(SideQueues, KeepTheOrderOfTheCallersInstance) {
   const auto values = to_device(std::vector<double>(8, 0));
   Impl::SideQueues<Exec> queues(exec, 2);
   SlowIncrement{values.data(), 0, 1}.launch(exec);
-  queues.fork(exec);
-  for (int to = 2; to < 7; ++to) SlowIncrement{values.data(), 1, to}.launch(queues.next(exec));
-  queues.join(exec);
+  {
+    const Impl::SideQueues<Exec>::Fork fork(queues, exec);
+    for (int to = 2; to < 7; ++to) SlowIncrement{values.data(), 1, to}.launch(queues.next(exec));
+  }
   SlowIncrement{values.data(), 6, 7}.launch(exec);
   EXPECT_THAT(to_host(values), testing::ElementsAre(0, 1, 2, 2, 2, 2, 2, 3));
 }

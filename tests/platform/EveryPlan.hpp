@@ -11,7 +11,7 @@
 #include <support/Views.hpp>
 
 #ifdef SUNDOG_ENABLE_GRID
-#include <Sundog_GridPlan.hpp>
+#include <Sundog_GridScreen.hpp>
 #endif
 #ifdef SUNDOG_ENABLE_MPI
 #include <Sundog_BlockHalo.hpp>
@@ -150,6 +150,15 @@ inline PlanUse grid_plan() {
         plan.integrate(exec, {grid}, hab, {pab, forces});
       });
 }
+
+inline PlanUse grid_screen() {
+  const BasisSet basis = basis_of_sets({spherical_set(0, {1}, {1})});
+  const GridSystem system = {{{{8, 0, 0}, {0, 8, 0}, {0, 0, 8}}}, {}, {0, 0}, {basis}, {10}};
+  const Kokkos::View<double**> x("x", 2, 3);
+  return plan_use(
+      "GridScreen", [=](const Exec& exec) { return GridScreen<>(exec, system, x); },
+      [=](auto& screen, const Exec& exec) { screen.update(exec, x); });
+}
 #endif
 
 #ifdef SUNDOG_ENABLE_MPI
@@ -209,6 +218,7 @@ inline std::vector<PlanUse> every_plan() {
   for (const PlanUse& use : bonded_plans()) uses.push_back(use);
 #ifdef SUNDOG_ENABLE_GRID
   uses.push_back(grid_plan());
+  uses.push_back(grid_screen());
 #endif
 #ifdef SUNDOG_ENABLE_MPI
   for (const PlanUse& use : halo_plans()) uses.push_back(use);

@@ -15,9 +15,10 @@
 #include <impl/rows/Sundog_RowKernel_gpu.hpp>
 #endif
 #ifdef SUNDOG_ENABLE_GRID
+#include <impl/points/gpu/Sundog_ColumnKernel.hpp>
 #include <impl/points/gpu/Sundog_TileCollocate.hpp>
 #include <impl/points/gpu/Sundog_TileIntegrate.hpp>
-#include <impl/points/gpu/Sundog_TileMapper.hpp>
+#include <impl/points/gpu/Sundog_TileLists.hpp>
 #endif
 
 #include <map>
@@ -97,6 +98,12 @@ Kernels all_kernels() {
   constexpr auto degrees = std::make_integer_sequence<int, Impl::max_fast_degree + 1>();
   add_grid<false>(kernels, degrees);
   add_grid<true>(kernels, degrees);
+  kernels["highest moments"] =
+      Impl::IntegrateKernel<HostExec, Impl::max_fast_moment, false>::Team::needs;
+  kernels["columns"] = Impl::ColumnKernel<HostExec, 6, Impl::GridOperation::integrate>::Team::needs;
+  kernels["highest columns"] =
+      Impl::ColumnKernel<HostExec, Impl::max_degree + Impl::max_extra_degree,
+                         Impl::GridOperation::integrate>::Team::needs;
   kernels["tile lists"] = Impl::TileListKernel<HostExec>::Team::needs;
 #endif
   return kernels;

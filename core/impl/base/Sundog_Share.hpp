@@ -1,5 +1,7 @@
 #pragma once
 
+#include <impl/base/Sundog_Inline.hpp>
+
 #include <cstdint>
 
 namespace Sundog::Impl {
@@ -8,8 +10,10 @@ namespace Sundog::Impl {
 struct Share {
   int index = 0, count = 1;
 
-  int begin_of(int items) const { return int(std::int64_t(items) * index / count); }
-  int end_of(int items) const { return Share{index + 1, count}.begin_of(items); }
+  SUNDOG_IMPL_INLINE int begin_of(int items) const {
+    return int(std::int64_t(items) * index / count);
+  }
+  SUNDOG_IMPL_INLINE int end_of(int items) const { return Share{index + 1, count}.begin_of(items); }
 };
 
 }  // namespace Sundog::Impl

@@ -2,6 +2,7 @@
 #include <impl/base/Sundog_Require.hpp>
 #include <impl/field/Sundog_Elements.hpp>
 #include <impl/field/Sundog_FieldsHash.hpp>
+#include <impl/transform/Sundog_AxesTables.hpp>
 
 #include <Kokkos_Timer.hpp>
 
@@ -27,35 +28,25 @@ void set_to_zero(const Exec& exec, const Field& field) {
   for_range("Sundog::GridPlan::set_to_zero", exec, elements.size(), ZeroKernel{elements});
 }
 
-/// Planning is host work. For a device it takes the default host instance.
-template <class Exec>
-HostLoop host_loop(const Exec& exec) {
-  if constexpr (runs_on_host<Exec>) {
-    return [exec](int count, const std::function<void(int)>& job) {
-      const Kokkos::RangePolicy<Exec, Kokkos::Schedule<Kokkos::Dynamic>> jobs(exec, 0, count,
-                                                                              Kokkos::ChunkSize(1));
-      Kokkos::parallel_for("Sundog::GridPlan::plan", jobs, [&](int index) { job(index); });
-      fence(exec, "Sundog::GridPlan (the host reads its plan)");
-    };
-  } else {
-    return host_loop(Kokkos::DefaultHostExecutionSpace());
+void count_tasks(int task_count, const SphereLayout& layout, GridStatistics& statistics) {
+  statistics.skipped_tasks = task_count - layout.slot_count();
+  statistics.tasks_by_degree.assign(layout.classes.empty() ? 0 : layout.classes.back().degree + 1,
+                                    {});
+  for (const SphereClass& alike : layout.classes) {
+    GridStatistics::Tasks& tasks = statistics.tasks_by_degree[alike.degree];
+    const int count = alike.end_slot - alike.first_slot;
+    (alike.is_orthorhombic ? tasks.orthorhombic : tasks.triclinic) += count;
+    if (alike.is_general) tasks.general += count;
   }
 }
 
-void count_tasks(const GridTaskList& list, const SphereLayout& layout, GridStatistics& statistics) {
-  statistics.skipped_tasks = std::int64_t(list.tasks.size() - layout.spheres.size());
-  statistics.tasks_by_degree.clear();
-  const auto& firsts = layout.first_slot_of_degree;
-  auto general = layout.general_slots.begin();
-  for (int degree = 0; firsts[degree] < firsts.back(); ++degree) {
-    GridStatistics::Tasks& tasks = statistics.tasks_by_degree.emplace_back();
-    tasks.triclinic = list.orthorhombic ? 0 : firsts[degree + 1] - firsts[degree];
-    for (; general != layout.general_slots.end() && *general < firsts[degree + 1]; ++general) {
-      ++tasks.general;
-      if (list.orthorhombic && !layout.cutoffs[*general].is_orthorhombic) ++tasks.triclinic;
-    }
-    tasks.orthorhombic = firsts[degree + 1] - firsts[degree] - tasks.triclinic;
+/// Validation sees the grids of a call all at once.
+template <class Exec>
+void do_all(const LevelWork<Exec>& work, Fields grids) {
+  for (std::size_t level = 0; level < grids.size(); ++level) {
+    if (grids[level]) work.queue(int(level));
   }
+  fence(work.instance, "Sundog::GridPlan (validation reads the grids)");
 }
 
 constexpr int side_queue_count = 6;
@@ -71,40 +62,31 @@ GridEngine<Exec>::GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>>
       general_mapper_(fast_mapper_->uses_vector_lanes()) {}
 
 template <class Exec>
-void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list) {
+void GridEngine<Exec>::rebuild(const Exec& exec, const GridTaskList& list,
+                               const GridListViews& views) {
   const Kokkos::Timer timer;
-  list.validate();
-  const HostLoop loop = host_loop(exec);
-  sphere_planner_.classify(list, fast_mapper_->expansion_distance(), loop);
-  pair_planner_.classify(list, loop);
-  loop(2, [&](int job) { job == 0 ? sphere_planner_.sort() : pair_planner_.sort(); });
-  const SphereLayout& spheres = sphere_planner_.fill(list, loop);
-  const PairLayout& pairs = pair_planner_.fill(list, spheres, loop);
+  const ListArrays arrays = input_.load(exec, list, views);
+  const ListTables& tables = input_.tables();
+  PairPlanner<Exec>::require_room_in_keys(arrays, tables);
+  matrix_size_ = sphere_planner_.classify(exec, arrays, tables, fast_mapper_->limits());
 
   usable_ = false;  // if the device runs out of memory below
+  const SphereLayout& spheres = sphere_planner_.lay_out(exec, arrays, tables);
+  const PairLayout& pairs = pair_planner_.lay_out(exec, arrays, tables, spheres);
   orthorhombic_ = list.orthorhombic;
   host_levels_ = list.levels;
-  atom_count_ = std::int64_t(list.positions.size());
-  matrix_size_ = list.matrix_size();
-  first_slot_of_degree_ = spheres.first_slot_of_degree;
-  axes_table_size_ = pairs.axes_table_size;
-  has_high_shells_ = pairs.first_task_of_shells[fixed_shell_pair_count] < int(pairs.tasks.size());
-  count_tasks(list, spheres, statistics_);
-  if (options_.validate) validator_.rebuild(list);
+  atom_count_ = arrays.atom_count;
+  count_tasks(arrays.task_count, spheres, statistics_);
+  if (options_.validate) validator_.rebuild(input_.download(exec, list, arrays));
 
-  levels_.assign(exec, spheres.levels);
-  spheres_.assign(exec, spheres.spheres);
-  cutoffs_.assign(exec, spheres.cutoffs);
-  set_pairs_.assign(exec, pairs.set_pairs);
-  tasks_.assign(exec, pairs.tasks);
-  sphi_.assign(exec, pairs.sphi);
-  axes_tables_.assign(exec, pairs.axes_tables);
+  const int highest_degree = int(statistics_.tasks_by_degree.size()) - 1 + max_extra_degree;
+  axes_table_size_ = axes_block_start(highest_degree + 1);
+  axes_tables_.assign(exec, axes_tables(list.levels, highest_degree));
+  sphi_.assign(exec, tables.sphi);
   cartesian_.resize(exec, pairs.cartesian_size);
   scratch_.resize(exec, pairs.scratch_size);
   transforms_.rebuild(pairs);
-  const MapArguments uploaded = mapping_with(lay_out_coefficients(exec, 0), {});
-  general_mapper_.rebuild(exec, spheres, uploaded);
-  fast_mapper_->rebuild(exec, spheres, uploaded);
+  fast_mapper_->rebuild(exec, spheres);
   usable_ = true;
   statistics_.seconds.plan += timer.seconds();
 }
@@ -165,10 +147,10 @@ void GridEngine<Exec>::require_apart(Fields outputs) {
 template <class Exec>
 CoefficientTable GridEngine<Exec>::lay_out_coefficients(const Exec& exec, int extra_degree,
                                                         bool with_spare) {
+  const auto& firsts = sphere_planner_.layout().first_slot_of_degree;
   const auto extents_of = [&](int degree) {
-    return std::array<std::int64_t, 2>{
-        first_slot_of_degree_[degree + 1] - first_slot_of_degree_[degree],
-        monomials_up_to(degree + extra_degree)};
+    return std::array<std::int64_t, 2>{firsts[degree + 1] - firsts[degree],
+                                       monomials_up_to(degree + extra_degree)};
   };
   std::int64_t total = 0;
   for (int degree = 0; degree <= max_degree; ++degree)
@@ -176,12 +158,11 @@ CoefficientTable GridEngine<Exec>::lay_out_coefficients(const Exec& exec, int ex
   coefficients_.resize(exec, (with_spare ? 2 : 1) * total);
   CoefficientTable table = {{}, extra_degree};
   double* next = coefficients_.data();
-  const bool interleaves = fast_mapper_->interleaves_slots();
+  const bool interleaves = !fast_mapper_->uses_vector_lanes();
   for (int degree = 0; degree <= max_degree; ++degree) {
     const auto [slots, terms] = extents_of(degree);
     const std::int64_t strides[] = {interleaves ? 1 : terms, interleaves ? slots : 1};
-    table.of_degree[degree] = {{next, extents_of(degree).data(), strides},
-                               first_slot_of_degree_[degree]};
+    table.of_degree[degree] = {{next, extents_of(degree).data(), strides}, firsts[degree]};
     next += slots * terms;
   }
   return table;
@@ -189,8 +170,9 @@ CoefficientTable GridEngine<Exec>::lay_out_coefficients(const Exec& exec, int ex
 
 template <class Exec>
 ContractionArguments GridEngine<Exec>::contraction_with(const Field& matrix) const {
-  return {set_pairs_.view(), sphi_.view(), cartesian_.view(), scratch_.view(),
-          strided_of<double, 1>(matrix)};
+  const PairLayout& pairs = pair_planner_.layout();
+  return {pairs.set_pairs,   pairs.set_pair_count, sphi_.view(),
+          cartesian_.view(), scratch_.view(),      strided_of<double, 1>(matrix)};
 }
 
 template <class Exec>
@@ -199,8 +181,8 @@ TransformArguments GridEngine<Exec>::transforms_with(const CoefficientTable& coe
                                                      const GridArrays& grids) const {
   unsigned levels = 0;
   for (std::size_t l = 0; l < host_levels_.size(); ++l) levels |= grids.of_level[l] ? 1U << l : 0;
-  return {tasks_,
-          int(tasks_.size()),
+  return {pair_planner_.layout().tasks,
+          pair_planner_.layout().task_count,
           cartesian_,
           derivatives_,
           coefficients,
@@ -209,24 +191,45 @@ TransformArguments GridEngine<Exec>::transforms_with(const CoefficientTable& coe
           false,
           levels,
           orthorhombic_,
-          cutoffs_,
+          sphere_planner_.layout().arrays.cutoffs,
           axes_tables_,
           axes_table_size_};
 }
 
 template <class Exec>
-MapArguments GridEngine<Exec>::mapping_with(const CoefficientTable& coefficients,
-                                            const GridArrays& grids) const {
-  return {levels_, spheres_, cutoffs_, coefficients, grids};
+void GridEngine<Exec>::launch_mappers(const Exec& exec, GridOperation operation,
+                                      const CoefficientTable& coefficients,
+                                      const GridArrays& grids) {
+  const SphereLayout& layout = sphere_planner_.layout();
+  const MapArguments arguments = {layout.arrays, coefficients, grids};
+  general_mapper_.run(exec, queues_, layout, operation, arguments);
+  fast_mapper_->run(exec, queues_, layout, operation, arguments);
 }
 
+/// The finest level has the most to copy, so it is the first to be written and the last to be read.
 template <class Exec>
 void GridEngine<Exec>::map(const Exec& exec, GridOperation operation,
-                           const MapArguments& arguments) {
-  queues_.fork(exec);
-  general_mapper_.run(exec, queues_, operation, arguments);
-  fast_mapper_->run(exec, queues_, operation, arguments);
-  queues_.join(exec);
+                           const CoefficientTable& coefficients, const GridArrays& grids,
+                           const LevelWork<Exec>* work) {
+  const typename SideQueues<Exec>::Fork fork(queues_, exec);
+  if (work == nullptr) return launch_mappers(exec, operation, coefficients, grids);
+  const bool integrating = operation == GridOperation::integrate;
+  const int count = int(host_levels_.size());
+  for (int turn = 0; turn < count; ++turn) {
+    const int level = integrating ? count - 1 - turn : turn;
+    if (!grids.of_level[level]) continue;
+    GridArrays one = {};
+    one.of_level[level] = grids.of_level[level];
+    if (integrating) {
+      work->queue(level);
+      queues_.follow(exec, work->instance);
+    }
+    launch_mappers(exec, operation, coefficients, one);
+    if (!integrating) {
+      queues_.precede(exec, work->instance);
+      work->queue(level);
+    }
+  }
 }
 
 template <class Exec>
@@ -242,7 +245,7 @@ void GridEngine<Exec>::timed(const Exec& exec, double& seconds, const Phase& pha
 
 template <class Exec>
 void GridEngine<Exec>::collocate(const Exec& exec, const Field& pab, Fields grids,
-                                 const CollocateOptions& options) {
+                                 const CollocateOptions& options, const LevelWork<Exec>* work) {
   const GridArrays arrays = checked_grids(grids, Access::write);
   check_matrix("pab", pab, Access::read);
   require_apart(grids);
@@ -263,9 +266,11 @@ void GridEngine<Exec>::collocate(const Exec& exec, const Field& pab, Fields grid
     for (std::size_t l = 0; l < grids.size(); ++l) {
       if (grids[l] && !options.add) set_to_zero(exec, grids[l]);
     }
-    map(exec, GridOperation::collocate, mapping_with(coefficients, arrays));
+    map(exec, GridOperation::collocate, coefficients, arrays, options_.validate ? nullptr : work);
   });
-  if (options_.validate) validator_.compare(exec);
+  if (!options_.validate) return;
+  validator_.compare(exec);
+  if (work != nullptr) do_all(*work, grids);
 }
 
 template <class Exec>
@@ -285,28 +290,33 @@ void GridEngine<Exec>::add_derivatives(const Exec& exec, const TransformArgument
 
 template <class Exec>
 void GridEngine<Exec>::integrate(const Exec& exec, Fields grids, const Field& hab,
-                                 const IntegrateOptions& options) {
+                                 const IntegrateOptions& options, const LevelWork<Exec>* work) {
   const GridArrays arrays = checked_grids(grids, Access::read);
   check_matrix("hab", hab, Access::write);
+  const PairLayout& pairs = pair_planner_.layout();
+  const bool has_high_shells =
+      pairs.first_task_of_shells[fixed_shell_pair_count] < pairs.task_count;
   const int derivative_degree = options.virial ? 2 : options.forces ? 1 : 0;
   if (derivative_degree > 0) {
     check_derivatives(options);
     require_apart({hab, options.forces, options.virial});
-    derivatives_.resize(
-        exec, tasks_.size() * (options.virial ? derivative_count : first_virial_derivative));
+    derivatives_.resize(exec, std::size_t(pairs.task_count) *
+                                  (options.virial ? derivative_count : first_virial_derivative));
   }
   const FuncTerms func = terms_of(options.tau ? GridFunc::dadb : GridFunc::ab);
   const CoefficientTable moments = lay_out_coefficients(exec, func.extra_degree + derivative_degree,
-                                                        derivative_degree > 0 && has_high_shells_);
+                                                        derivative_degree > 0 && has_high_shells);
   TransformArguments transforms = transforms_with(moments, func, arrays);
   transforms.with_virial = bool(options.virial);
+  if (work != nullptr) queues_.precede(exec, work->instance);  // earlier calls may read the grids
+  if (options_.validate && work != nullptr) do_all(*work, grids);
   if (options_.validate) validator_.expect_integrate(exec, grids, hab, options);
 
   ++statistics_.integrate_calls;
   GridStatistics::Seconds& seconds = statistics_.seconds;
   timed(exec, seconds.grid, [&] {
     coefficients_.set_to_zero(exec);
-    map(exec, GridOperation::integrate, mapping_with(moments, arrays));
+    map(exec, GridOperation::integrate, moments, arrays, options_.validate ? nullptr : work);
   });
   timed(exec, seconds.transform,
         [&] { transforms_.change_axes(exec, GridOperation::integrate, transforms); });

@@ -7,13 +7,13 @@
 #include <impl/kokkos/Sundog_SideQueues.hpp>
 #include <impl/points/Sundog_GeneralMapper.hpp>
 #include <impl/points/Sundog_GridMapper.hpp>
+#include <impl/tasks/Sundog_ListInput.hpp>
 #include <impl/tasks/Sundog_PairPlanner.hpp>
 #include <impl/tasks/Sundog_SpherePlanner.hpp>
 #include <impl/transform/Sundog_Contraction.hpp>
 #include <impl/transform/Sundog_TaskTransforms.hpp>
 #include <reference/Sundog_GridValidator.hpp>
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -30,9 +30,12 @@ class GridEngine {
   GridEngine(const Exec& exec, std::unique_ptr<GridMapper<Exec>> fast_mapper,
              const GridPlanOptions& options = {});
 
-  void rebuild(const Exec& exec, const GridTaskList& list);
-  void collocate(const Exec& exec, const Field& pab, Fields grids, const CollocateOptions& options);
-  void integrate(const Exec& exec, Fields grids, const Field& hab, const IntegrateOptions& options);
+  void rebuild(const Exec& exec, const GridTaskList& list, const GridListViews& views = {});
+  void collocate(const Exec& exec, const Field& pab, Fields grids, const CollocateOptions& options,
+                 const LevelWork<Exec>* work = nullptr);
+  void integrate(const Exec& exec, Fields grids, const Field& hab, const IntegrateOptions& options,
+                 const LevelWork<Exec>* work = nullptr);
+  std::int64_t matrix_size() const { return matrix_size_; }
   const GridStatistics& statistics() const { return statistics_; }
 
  private:
@@ -46,8 +49,10 @@ class GridEngine {
   ContractionArguments contraction_with(const Field& matrix) const;
   TransformArguments transforms_with(const CoefficientTable& coefficients, const FuncTerms& func,
                                      const GridArrays& grids) const;
-  MapArguments mapping_with(const CoefficientTable& coefficients, const GridArrays& grids) const;
-  void map(const Exec& exec, GridOperation operation, const MapArguments& arguments);
+  void launch_mappers(const Exec& exec, GridOperation operation,
+                      const CoefficientTable& coefficients, const GridArrays& grids);
+  void map(const Exec& exec, GridOperation operation, const CoefficientTable& coefficients,
+           const GridArrays& grids, const LevelWork<Exec>* work);
   void add_derivatives(const Exec& exec, const TransformArguments& transforms,
                        const IntegrateOptions& options);
 
@@ -59,27 +64,21 @@ class GridEngine {
   GridStatistics statistics_;
   GridValidator<Exec> validator_;
   OverlapCheck overlap_;
-  SpherePlanner sphere_planner_;
-  PairPlanner pair_planner_;
+  ListInput<Exec> input_;
+  SpherePlanner<Exec> sphere_planner_;
+  PairPlanner<Exec> pair_planner_;
 
   bool usable_ = false;
   bool orthorhombic_ = false;
   std::vector<GridLevel> host_levels_;
   std::int64_t atom_count_ = 0, matrix_size_ = 0;
   int axes_table_size_ = 0;
-  bool has_high_shells_ = false;
-  std::array<int, max_degree + 2> first_slot_of_degree_ = {};
 
   SideQueues<Exec> queues_;
   std::unique_ptr<GridMapper<Exec>> fast_mapper_;
   GeneralMapper<Exec> general_mapper_;
   TaskTransforms<Exec> transforms_;
 
-  Buffer<LevelGeometry, Exec> levels_{"Sundog::GridPlan::levels"};
-  Buffer<Sphere, Exec> spheres_{"Sundog::GridPlan::spheres"};
-  Buffer<SphereCutoff, Exec> cutoffs_{"Sundog::GridPlan::cutoffs"};
-  Buffer<SetPair, Exec> set_pairs_{"Sundog::GridPlan::set_pairs"};
-  Buffer<PrimitivePair, Exec> tasks_{"Sundog::GridPlan::tasks"};
   Buffer<double, Exec> sphi_{"Sundog::GridPlan::sphi"};
   Buffer<double, Exec> axes_tables_{"Sundog::GridPlan::axes_tables"};
   Buffer<double, Exec> cartesian_{"Sundog::GridPlan::cartesian"};

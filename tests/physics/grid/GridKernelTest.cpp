@@ -163,9 +163,9 @@ TYPED_TEST(GridKernel, MatchesTheReferenceForSpheresManyCellsWide) {
 }
 
 TYPED_TEST(GridKernel, MatchesTheReferenceOnEitherSideOfTheWidestFastSphere) {
-  for (const double steps : {62.5, 63.5}) {
+  for (const double steps : {62.5, 63.5, 126.5, 127.5}) {
     GridRecording file = random_list(1, {true, 1, 0, 0.02, 0.03});
-    file.list.levels[0] = GridLevel::whole({{{5, 0, 0}, {0, 9, 0}, {0, 0, 9}}}, {25, 5, 6});
+    file.list.levels[0] = GridLevel::whole({{{5, 0, 0}, {0, 19, 0}, {0, 0, 19}}}, {25, 5, 6});
     file.list.tasks[0].level = 0;
     file.list.tasks[0].radius = steps * 0.2;
     this->expect_reference_results(file);
@@ -207,6 +207,35 @@ TYPED_TEST(GridKernel, MatchesTheReferenceOnSlabsWithBorderMasks) {
       task.border_mask = random.integer(file.list.orthorhombic ? 1 : 0, 63);
     this->expect_reference_results(file);
   }
+}
+
+TYPED_TEST(GridKernel, MatchesTheReferenceForSpheresThatASlabCutsFromEitherSide) {
+  for (unsigned seed = 0; seed < 6; ++seed) {
+    GridRecording file = random_list(seed, {seed % 2 == 0, 40, 1});
+    Random random(seed);
+    GridLevel& slab = file.list.levels[0];
+    slab.global_points = {24, 9, 40};
+    slab.local_points = {random.integer(7, 23), 9, random.integer(7, 23)};
+    slab.border = {3, 0, 2};
+    slab.shift = {random.integer(-30, 30), 0, random.integer(-30, 30)};
+    for (GridTask& task : file.list.tasks)
+      task.border_mask = random.integer(file.list.orthorhombic ? 1 : 0, 63);
+    this->expect_reference_results(file);
+  }
+}
+
+/// Where the centre falls decides which points the orthorhombic stencil has.
+TYPED_TEST(GridKernel, MatchesTheReferenceForCentresOnGridPlanes) {
+  GridRecording file = random_list(4, {true, 200, 0});
+  Random random(4);
+  file.list.positions[0] = {};
+  for (GridTask& task : file.list.tasks) {
+    task = {task.level, 0, 0, 0, 0, 0, 0, 0, 0.9};
+    for (int c = 0; c < 3; ++c)
+      task.rab[c] = 2 * random.integer(-3, 3) * file.list.levels[task.level].steps[c][c];
+  }
+  file.matrix_size = file.list.matrix_size();
+  this->expect_reference_results(file);
 }
 
 TYPED_TEST(GridKernel, MatchesTheReferenceWhereBlocksShareTheirPlace) {

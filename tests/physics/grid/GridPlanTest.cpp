@@ -1,5 +1,7 @@
 #include <Sundog_GridPlan.hpp>
 #include <harness/GridRunner.hpp>
+#include <impl/kokkos/Sundog_KokkosCompat.hpp>
+#include <impl/kokkos/Sundog_Spaces.hpp>
 #include <physics/grid/RandomLists.hpp>
 #include <reference/Sundog_GridValidator.hpp>
 #include <support/ToolHooks.hpp>
@@ -94,6 +96,66 @@ TEST_F(GridPlanTest, IsRebuiltInPlaceForOtherLists) {
     const GridTaskList list = one_level(2, recipe).list;
     plan.rebuild(exec, list);
     expect_density_of(list);
+  }
+}
+
+TEST_F(GridPlanTest, IsRebuiltFromTheCallersViews) {
+  const GridTaskList list = one_level(5, {false, 30, 2}).list;
+  std::vector<GridTask> every_other(2 * list.tasks.size(), {-1});
+  for (std::size_t t = 0; t < list.tasks.size(); ++t) every_other[2 * t] = list.tasks[t];
+  std::vector<double> by_column(9);
+  for (int i = 0; i < 9; ++i) by_column[i] = list.positions[i % 3][i / 3];
+  const auto tasks = to_device(every_other);
+  const auto positions = to_device(by_column);
+  const auto offsets = to_device(list.block_offsets);
+  GridListViews views = {strided<const GridTask*>(tasks, list.tasks.size(), 2), offsets,
+                         strided<const double**>(positions, 3, 1, 3, 3)};
+  const GridTaskList rest = {
+      list.orthorhombic, list.levels, list.basis_sets, list.atom_kinds, {}, {}, {}};
+  plan = GridPlan<>(exec, {}, {true});
+  plan.rebuild(exec, rest, views);
+  EXPECT_EQ(plan.matrix_size(), list.matrix_size());
+  expect_density_of(list);
+
+  const auto error_of_views = [&] { return error_of([&] { plan.rebuild(exec, rest, views); }); };
+  Kokkos::deep_copy(offsets, -4);
+  EXPECT_THAT(error_of_views(), HasSubstr("starts at -4"));
+  views.block_offsets = positions;
+  EXPECT_THAT(error_of_views(), HasSubstr("is 9 of double, but must be a list of 64-bit"));
+  views = {tasks, to_device(std::vector<std::int64_t>()), {}};
+  EXPECT_THAT(error_of_views(), HasSubstr("0 positions, but 3 atom kinds"));
+  expect_density_of(list);
+}
+
+TEST_F(GridPlanTest, TheCallersWorkOnEachLevelKeepsItsOrder) {
+  file = random_list(2, {true, 200, 2});
+  density = Tools::with_inputs(file, collocate_call());
+  pab = to_device(density.pab);
+  const HostGrids expected = reference_collocate(file.list, density.pab);
+  const std::vector<Exec> others = Impl::side_instances(exec, 1);
+  const Exec other = others.empty() ? exec : others[0];
+  for (const bool validate : {false, true}) {
+    plan = GridPlan<>(exec, file.list, {validate});
+    std::vector<Kokkos::View<double*>> grids;
+    std::vector<Kokkos::View<double*>> copies;
+    for (const GridLevel& level : file.list.levels) {
+      grids.emplace_back("grid", level.local_size());
+      copies.emplace_back("copy", level.local_size());
+    }
+    const std::vector<Field> fields(grids.begin(), grids.end());
+    plan.collocate(exec, pab, fields, {},
+                   {other, [&](int l) { Kokkos::deep_copy(other, copies[l], grids[l]); }});
+    other.fence();
+    for (std::size_t l = 0; l < grids.size(); ++l) {
+      EXPECT_THAT(to_host(copies[l]), testing::Pointwise(testing::DoubleNear(1e-11), expected[l]));
+      Kokkos::deep_copy(grids[l], 0);
+    }
+    const Kokkos::View<double*> matrix("hab", file.list.matrix_size());
+    plan.integrate(exec, fields, matrix, {},
+                   {other, [&](int l) { Kokkos::deep_copy(other, grids[l], copies[l]); }});
+    EXPECT_THAT(to_host(matrix),
+                testing::Pointwise(testing::DoubleNear(1e-10),
+                                   reference_integrate(file.list, expected, density.pab).hab));
   }
 }
 
@@ -227,8 +289,9 @@ TEST_F(GridPlanTest, StatisticsCountTasksCallsAndTime) {
   timed.collocate(exec, pab, {grid});
   const GridStatistics got = timed.statistics();
   using testing::FieldsAre;
-  EXPECT_THAT(got.tasks_by_degree,
-              testing::ElementsAre(FieldsAre(1, 0, 0), FieldsAre(0, 0, 0), FieldsAre(1, 1, 1)));
+  const int masked_and_general = Impl::runs_on_host<Exec> ? 1 : 0;
+  EXPECT_THAT(got.tasks_by_degree, testing::ElementsAre(FieldsAre(1, 0, 0), FieldsAre(0, 0, 0),
+                                                        FieldsAre(1, 1, masked_and_general)));
   EXPECT_EQ(std::tuple(got.skipped_tasks, got.collocate_calls, got.integrate_calls),
             std::tuple(1, 1, 0));
   EXPECT_THAT(got.seconds,

@@ -2,6 +2,7 @@
 #include <harness/GridRunner.hpp>
 #include <impl/screen/Sundog_AtomBins.hpp>
 #include <physics/grid/RandomLists.hpp>
+#include <physics/grid/ThreeAtoms.hpp>
 
 #include <array>
 #include <cmath>
@@ -56,12 +57,22 @@ double overlap(const GaussianSet& a, int m, const GaussianSet& b, int n, const V
   return sum;
 }
 
-/// Of the block of two atoms, over all images that matter.
-double trace_with_overlap(const GridSystem& system, int i, int j, const double* block) {
+std::vector<Powers> images_that_matter(const GridSystem& system) {
+  std::vector<Powers> images;
+  for (int image = 0; image < 125; ++image) {
+    const Powers cells = {image % 5 - 2, image / 5 % 5 - 2, image / 25 - 2};
+    const auto exists = [&](int d) { return cells[d] == 0 || system.periodic[d]; };
+    if (exists(0) && exists(1) && exists(2)) images.push_back(cells);
+  }
+  return images;
+}
+
+/// Of the block of two atoms, summed over some images of the second.
+double trace_with_overlap(const GridSystem& system, int i, int j, const double* block,
+                          const std::vector<Powers>& images) {
   const BasisSet& first = system.basis_sets[system.atom_kinds[i]];
   double trace = 0;
-  for (int image = 0; image < 125; ++image) {
-    const int cells[3] = {image % 5 - 2, image / 5 % 5 - 2, image / 25 - 2};
+  for (const Powers& cells : images) {
     Vector3 rab;
     for (int c = 0; c < 3; ++c) {
       rab[c] = system.positions[j][c] - system.positions[i][c];
@@ -81,16 +92,25 @@ double trace_with_overlap(const GridSystem& system, int i, int j, const double* 
   return (i == j ? 1 : 2) * trace;
 }
 
-GridSystem three_atoms(double skew) {
-  return {{{{6, 0, 0}, {skew, 6.5, 0}, {-skew, skew / 2, 7}}},
-          {{0.2, 0.1, -0.3}, {1.6, 1.0, 0.4}, {4.9, -0.8, 6.1}},
-          {0, 1, 1},
-          {basis_of_sets({spherical_set(0, {3.1, 0.5}, {0.4, 0.7}), spherical_set(1, {0.6}, {1}),
-                          spherical_set(2, {1.2}, {1})}),
-           basis_of_sets({spherical_set(0, {0.4}, {1}), spherical_set(1, {0.8}, {1})})},
-          {200, 70, 35},
-          30,
-          1e-12};
+void expect_the_trace_of_density_times_overlap(const GridSystem& system) {
+  const ScreenedSystem screened = screen(system);
+  const auto& [list, block_atoms] = screened;
+  const GridRecording file = {list, list.matrix_size(), {}};
+  const GridCall density =
+      Tools::GridRunner<>(list, file.matrix_size).run(Tools::with_inputs(file, collocate_call()));
+  double electrons = 0;
+  for (const std::vector<double>& grid : density.grids) {
+    EXPECT_THAT(grid, testing::Contains(testing::Ne(0)));
+    electrons += std::accumulate(grid.begin(), grid.end(), 0.0) * 6 * 6.5 * 7 / double(grid.size());
+  }
+  const std::vector<Powers> translations = screened.block_translations();
+  double trace = 0;
+  for (std::size_t b = 0; b < block_atoms.size(); ++b) {
+    trace += trace_with_overlap(
+        system, block_atoms[b][0], block_atoms[b][1], &density.pab[list.block_offsets[b]],
+        system.block_for_each_image ? std::vector{translations[b]} : images_that_matter(system));
+  }
+  EXPECT_NEAR(electrons, trace, 1e-9);
 }
 
 TEST(SphericalSet, IsOrthonormal) {
@@ -112,22 +132,37 @@ TEST(GridSystem, TheDensityIntegratesToTheTraceOfDensityTimesOverlap) {
     const GridSystem system = three_atoms(skew);
     const auto [list, block_atoms] = screen(system);
     EXPECT_EQ(list.orthorhombic, skew == 0);
-    ASSERT_EQ(block_atoms.size(), 6U);
-    const GridRecording file = {list, list.matrix_size(), {}};
-    const GridCall density =
-        Tools::GridRunner<>(list, file.matrix_size).run(Tools::with_inputs(file, collocate_call()));
-    double electrons = 0;
-    for (const std::vector<double>& grid : density.grids) {
-      EXPECT_THAT(grid, testing::Contains(testing::Ne(0)));
-      electrons +=
-          std::accumulate(grid.begin(), grid.end(), 0.0) * 6 * 6.5 * 7 / double(grid.size());
-    }
-    double trace = 0;
-    for (std::size_t b = 0; b < block_atoms.size(); ++b)
-      trace += trace_with_overlap(system, block_atoms[b][0], block_atoms[b][1],
-                                  &density.pab[list.block_offsets[b]]);
-    EXPECT_NEAR(electrons, trace, 1e-9);
+    EXPECT_EQ(block_atoms.size(), 6U);
+    expect_the_trace_of_density_times_overlap(system);
   }
+}
+
+TEST(GridSystem, AnOpenAxisHasNoImages) {
+  GridSystem system = three_atoms(1.3);
+  for (const std::array<bool, 3> periodic :
+       {std::array{true, true, false}, {false, true, false}, {false, false, false}}) {
+    system.periodic = periodic;
+    expect_the_trace_of_density_times_overlap(system);
+  }
+}
+
+TEST(GridSystem, EachImageCanHaveABlockOfItsOwn) {
+  GridSystem system = three_atoms(1.3);
+  const std::size_t tasks = screen(system).list.tasks.size();
+  system.block_for_each_image = true;
+  EXPECT_EQ(screen(system).list.tasks.size(), tasks);
+  EXPECT_GT(screen(system).block_atoms.size(), 100U);
+  expect_the_trace_of_density_times_overlap(system);
+}
+
+TEST(GridSystem, TheCallerMayChooseThePoints) {
+  GridSystem system = three_atoms(0);
+  system.level_points = {{41, 43, 47}, {23, 29, 31}, {17, 19, 19}};
+  system.level_cutoffs.clear();
+  EXPECT_THAT(screen(system).list.levels[1].global_points, testing::ElementsAre(23, 29, 31));
+  expect_the_trace_of_density_times_overlap(system);
+  system.level_cutoffs = {200, 70};
+  EXPECT_THAT(error_of([&] { screen(system); }), HasSubstr("2 level cutoffs, but points for 3"));
 }
 
 TEST(GridSystem, ASupercellHasTheSameTasksForEachAtom) {
@@ -156,14 +191,31 @@ TEST(GridSystem, ACellInNanometresIsRefusedBeforeAnyTaskIsMade) {
   EXPECT_THAT(error_of([&] { screen(system); }), HasSubstr("tasks, and the limit is 3000000"));
 }
 
+struct CountPairs {
+  int& count;
+
+  KOKKOS_FUNCTION void operator()(const Impl::AtomPair& /*pair*/) const { ++count; }
+};
+
 // A wire, and a cluster in a vacuum: each atom is compared with those of a few bins alone.
 TEST(GridSystem, TheSearchForNeighboursIsLinearInAnyCell) {
   for (const double width : {3.0, 1e5}) {
-    std::vector<Vector3> chain(20'000);
-    for (std::size_t atom = 0; atom < chain.size(); ++atom) chain[atom] = {0, 0, double(atom)};
-    const Impl::AtomBins bins({{{width, 0, 0}, {0, width, 0}, {0, 0, 1e5}}}, chain, 2.5, 100);
-    EXPECT_EQ(bins.later_neighbours(7).size(), 3U);
-    EXPECT_LE(bins.most_atoms_in_a_bin(), 2U);
+    GridSystem system;
+    system.cell = {{{width, 0, 0}, {0, width, 0}, {0, 0, 1e5}}};
+    const Impl::AtomBins bins(system, 2.5);
+    std::vector<Impl::BinnedAtom> atoms(20'000);
+    std::vector<Impl::KeyedItem> by_bin;
+    for (int atom = 0; atom < int(atoms.size()); ++atom) {
+      ASSERT_TRUE(bins.place(Vector3{0, 0, double(atom)}.data(), atoms[atom]));
+      by_bin.push_back({bins.key_of(atoms[atom].bin), 0, atom});
+    }
+    const Impl::NeighbourSearch search{bins, atoms, by_bin, int(atoms.size())};
+    int found = 0;
+    int looked_at = 0;
+    for (int row = 0; row < bins.rows(); ++row)
+      looked_at += search.for_row(7, row, CountPairs{found});
+    EXPECT_EQ(found, 3);
+    EXPECT_LE(looked_at, 100);
   }
 }
 

@@ -1,28 +1,31 @@
 #pragma once
 
-#include <impl/kokkos/Sundog_Buffer.hpp>
-#include <impl/points/Sundog_GridMapper.hpp>
+#include <impl/kokkos/Sundog_SideQueues.hpp>
 #include <impl/points/cpu/Sundog_SweepPlan.hpp>
+
+#include <vector>
 
 namespace Sundog::Impl {
 
-/// The tasks that the fast kernels leave: steep or very wide ones, those that a slab or a
-/// border mask cuts, and all whose degree in this call is too high.
+/// The tasks that the fast kernel leaves: steep or very wide ones, those whose degree in this call
+/// is too high, and on a CPU those that a slab or a border mask cuts.
 template <class Exec>
-class GeneralMapper final : public GridMapper<Exec> {
+class GeneralMapper {
  public:
   explicit GeneralMapper(bool uses_vector_lanes) : uses_vector_lanes_(uses_vector_lanes) {}
 
-  void rebuild(const Exec& exec, const SphereLayout& layout, const MapArguments& uploaded) override;
-  void run(const Exec& exec, SideQueues<Exec>& queues, GridOperation operation,
-           const MapArguments& in) override;
+  /// As GridMapper::run.
+  void run(const Exec& exec, SideQueues<Exec>& queues, const SphereLayout& layout,
+           GridOperation operation, const MapArguments& in);
 
  private:
+  struct Stretch {
+    int first_task, first_slot;
+  };
+
   bool uses_vector_lanes_;
   PlaneLocks locks_;
-  Buffer<int, Exec> slots_{"Sundog::GridPlan::general_slots"};
-  int slot_count_ = 0;
-  int listed_counts_[max_extra_degree + 1] = {};  // below the degrees that are too high
+  std::vector<Stretch> stretches_;  // of a CPU's one launch
 };
 
 }  // namespace Sundog::Impl

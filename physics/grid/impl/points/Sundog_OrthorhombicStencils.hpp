@@ -7,11 +7,6 @@
 
 namespace Sundog::Impl {
 
-/// With the orthorhombic stencil the points of a task depend on its level and reach alone.
-SUNDOG_IMPL_INLINE constexpr int stencil_key(int level, int reach) {
-  return level * (max_fast_reach + 1) + reach;
-}
-
 /// The distinct stencils of the fast tasks. Levels with the same proportions share theirs.
 struct OrthorhombicStencils {
   struct Stencil {
@@ -22,7 +17,6 @@ struct OrthorhombicStencils {
   std::vector<Stencil> stencils;
   std::vector<int> stencil_of_key;  // -1 where no task has it
 
-  /// Empty unless the layout is orthorhombic.
   explicit OrthorhombicStencils(const SphereLayout& layout);
 };
 

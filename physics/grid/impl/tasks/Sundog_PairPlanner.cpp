@@ -1,184 +1,207 @@
 #include <impl/base/Sundog_Require.hpp>
+#include <impl/base/Sundog_Search.hpp>
+#include <impl/kokkos/Sundog_Scan.hpp>
 #include <impl/tasks/Sundog_PairPlanner.hpp>
 
 #include <algorithm>
-#include <cstddef>
 
 namespace Sundog::Impl {
 namespace {
 
-/// Writes each Cartesian monomial in grid steps, as one of the degree below times x, y or z.
-void fill_axes_table(const Matrix3& steps, int highest_degree, double* table) {
-  const auto entry = [&](int degree, int cartesian, int in_steps) -> double& {
-    const int first = monomials_up_to(degree - 1);
-    return table[axes_block_start(degree) +
-                 (cartesian - first) * (monomials_up_to(degree) - first) + in_steps - first];
+/// A task with the shell of higher l first.
+struct OrientedTask {
+  struct Shell {
+    int atom;
+    int set;  // numbered through all basis sets
+    int primitive;
+    int block_stride;
   };
-  const auto for_degree = [](int degree, const auto& visit) {
-    for (int i = 0; i <= degree; ++i) {
-      for (int j = 0; i + j <= degree; ++j) visit(i, j, degree - i - j);
-    }
-  };
-  table[0] = 1;
-  for (int degree = 1; degree <= highest_degree; ++degree) {
-    for_degree(degree, [&](int x, int y, int z) {
-      const int axis = z > 0 ? 2 : y > 0 ? 1 : 0;
-      for_degree(degree - 1, [&](int i, int j, int k) {
-        const double lower =
-            entry(degree - 1, monomial_changed(x, y, z, axis, -1), monomial(i, j, k));
-        for (int d = 0; d < 3; ++d) {
-          entry(degree, monomial(x, y, z), monomial_changed(i, j, k, d, 1)) +=
-              steps[d][axis] * lower;
-        }
-      });
+
+  Shell a, b;
+  bool swapped;
+
+  SUNDOG_IMPL_INLINE static OrientedTask of(const ListArrays& list, const GridTask& task) {
+    const KindEntry& kind_a = list.kind_of(task.atom_a);
+    const KindEntry& kind_b = list.kind_of(task.atom_b);
+    const bool a_fastest = task.atom_a <= task.atom_b;
+    const Shell a{task.atom_a, kind_a.first_set + task.set_a, task.primitive_a,
+                  a_fastest ? 1 : kind_b.function_count};
+    const Shell b{task.atom_b, kind_b.first_set + task.set_b, task.primitive_b,
+                  a_fastest ? kind_a.function_count : 1};
+    const bool swap = list.sets[a.set].l_max < list.sets[b.set].l_max;
+    return {swap ? b : a, swap ? a : b, swap};
+  }
+};
+
+/// The group of a task's key is its set pair, after its pair of shells, and its place is its two
+/// primitives. Skipped tasks come last.
+struct KeyBits {
+  int set, primitive, shells_shift;
+
+  KeyBits(const ListArrays& list, const ListTables& tables)
+      : set(bits_for(tables.sets.size())),
+        primitive(bits_for(tables.most_primitives)),
+        shells_shift(bits_for(list.block_count) + 2 * set + 1) {}
+};
+
+struct KeyKernel {
+  ListArrays list;
+  KeyBits bits;
+  Span<KeyedItem> keys;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t t) const {
+    const GridTask& task = list.tasks(t);
+    const auto [a, b, swapped] = OrientedTask::of(list, task);
+    const std::uint64_t shells = list.is_skipped(task)
+                                     ? shell_pair_count
+                                     : shell_pair(list.sets[a.set].l_max, list.sets[b.set].l_max);
+    const std::uint64_t sets = (std::uint64_t(task.block) << bits.set | a.set) << bits.set | b.set;
+    const bool a_fastest = (task.atom_a <= task.atom_b) != swapped;
+    keys[t] = {shells << bits.shells_shift | sets << 1 | std::uint64_t(a_fastest),
+               std::uint32_t(a.primitive << bits.primitive | b.primitive), int(t)};
+  }
+};
+
+struct StartsSetPair {
+  Span<const KeyedItem> sorted;
+
+  KOKKOS_FUNCTION bool operator()(int i) const { return sorted[i].group != sorted[i - 1].group; }
+};
+
+struct ShellStartKernel {
+  Span<const KeyedItem> sorted;
+  int task_count, shells_shift;
+  Span<int> starts;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t shells) const {
+    starts[shells] = last_not_above(shells - 1, task_count + 1, [&](int i) {
+      return std::int64_t(sorted[i - 1].group >> shells_shift);
     });
   }
-}
+};
+
+/// A set pair's matrix covers the primitives from the lowest to the highest that its tasks use.
+struct SetPairKernel {
+  ListArrays list;
+  Span<const KeyedItem> sorted;
+  Span<const int> starts;
+  int primitive_bits;
+  Span<SetPair> set_pairs;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t p) const {
+    const GridTask& task = list.tasks(sorted[starts[p]].item);
+    const OrientedTask first = OrientedTask::of(list, task);
+    int lowest_b = first.b.primitive;
+    int highest_b = lowest_b;
+    for (int i = starts[p] + 1; i < starts[p + 1]; ++i) {
+      const int b = int(sorted[i].place & ((1U << primitive_bits) - 1));
+      lowest_b = smaller(lowest_b, b);
+      highest_b = larger(highest_b, b);
+    }
+    const int highest_a = int(sorted[starts[p + 1] - 1].place >> primitive_bits);
+    const auto offset_of = [&](const OrientedTask::Shell& shell) {
+      return std::int64_t(list.sets[shell.set].first_function) * shell.block_stride;
+    };
+    set_pairs[p] = {side_of(first.a, first.a.primitive, highest_a),
+                    side_of(first.b, lowest_b, highest_b),
+                    list.block_offsets(task.block) + offset_of(first.a) + offset_of(first.b), 0, 0};
+  }
+
+  SUNDOG_IMPL_INLINE SetPair::Side side_of(const OrientedTask::Shell& shell, int lowest,
+                                           int highest) const {
+    const SetEntry& set = list.sets[shell.set];
+    const int monomials = set.monomials();
+    return {set.function_count, (highest - lowest + 1) * monomials, shell.block_stride,
+            set.primitive_count * monomials, set.sphi + std::int64_t(lowest) * monomials};
+  }
+};
+
+/// Gives each set pair its place among the Cartesian matrices, or in the scratch.
+struct PlaceKernel {
+  Span<SetPair> set_pairs;
+  bool in_scratch;
+
+  KOKKOS_FUNCTION void operator()(int p, std::int64_t& sum, bool is_final) const {
+    SetPair& pair = set_pairs[p];
+    if (is_final) (in_scratch ? pair.scratch : pair.cartesian) = sum;
+    sum += in_scratch ? std::int64_t(pair.a.functions) * (pair.b.cartesians + pair.b.functions)
+                      : std::int64_t(pair.a.cartesians) * pair.b.cartesians;
+  }
+};
+
+struct PrimitivePairKernel {
+  ListArrays list;
+  Span<const KeyedItem> sorted;
+  Span<const int> pair_of_task, slot_of_task;
+  Span<const SetPair> set_pairs;
+  Span<PrimitivePair> tasks;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    const GridTask& task = list.tasks(sorted[i].item);
+    const SetPair& pair = set_pairs[pair_of_task[i]];
+    const auto [a, b, swapped] = OrientedTask::of(list, task);
+    const SetEntry& set_a = list.sets[a.set];
+    const SetEntry& set_b = list.sets[b.set];
+    const std::int64_t row = set_a.sphi + a.primitive * set_a.monomials() - pair.a.sphi;
+    const std::int64_t column = set_b.sphi + b.primitive * set_b.monomials() - pair.b.sphi;
+    const double sign = swapped ? -1 : 1;
+    const double* rab = rab_of(task);
+    tasks[i] = {{sign * rab[0], sign * rab[1], sign * rab[2]},
+                list.primitives[set_a.first_primitive + a.primitive].exponent,
+                list.primitives[set_b.first_primitive + b.primitive].exponent,
+                std::uint64_t(pair.cartesian + row * pair.b.cartesians + column),
+                std::uint64_t(set_a.l_min),
+                std::uint64_t(set_b.l_min),
+                std::uint64_t(task.level),
+                std::uint64_t(swapped),
+                pair.b.cartesians,
+                slot_of_task[sorted[i].item],
+                a.atom,
+                b.atom};
+  }
+};
 
 }  // namespace
 
-void PairPlanner::number_sets(const GridTaskList& list) {
-  sets_.clear();
-  first_set_of_kind_.clear();
-  layout_.sphi.clear();
-  primitive_bits_ = 0;
-  for (const BasisSet& basis : list.basis_sets) {
-    first_set_of_kind_.push_back(int(sets_.size()));
-    for (const GaussianSet& set : basis.sets) {
-      sets_.push_back({&set, std::int64_t(layout_.sphi.size())});
-      primitive_bits_ = std::max(primitive_bits_, bits_for(set.exponents.size()));
-      for (std::size_t i = 0; i < set.coefficients.size(); ++i) {
-        const bool used = int(i % monomials_up_to(set.l_max)) >= monomials_up_to(set.l_min - 1);
-        layout_.sphi.push_back(used ? set.coefficients[i] : 0);
-      }
-    }
-  }
+template <class Exec>
+void PairPlanner<Exec>::require_room_in_keys(const ListArrays& list, const ListTables& tables) {
+  SUNDOG_IMPL_REQUIRE(KeyBits(list, tables).shells_shift + bits_for(shell_pair_count + 1) <= 64,
+                      "the list has too many blocks (", list.block_count, ") for its ",
+                      tables.sets.size(), " sets");
 }
 
-PairPlanner::OrientedTask PairPlanner::orient(const GridTaskList& list,
-                                              const GridTask& task) const {
-  const bool a_fastest = task.atom_a <= task.atom_b;
-  const Shell a{task.atom_a, first_set_of_kind_[list.atom_kinds[task.atom_a]] + task.set_a,
-                task.primitive_a, a_fastest ? 1 : list.basis_of(task.atom_b).function_count};
-  const Shell b{task.atom_b, first_set_of_kind_[list.atom_kinds[task.atom_b]] + task.set_b,
-                task.primitive_b, a_fastest ? list.basis_of(task.atom_a).function_count : 1};
-  const bool swap = sets_[a.set].set->l_max < sets_[b.set].set->l_max;
-  return {swap ? b : a, swap ? a : b, swap};
-}
+template <class Exec>
+const PairLayout& PairPlanner<Exec>::lay_out(const Exec& exec, const ListArrays& list,
+                                             const ListTables& tables,
+                                             const SphereLayout& spheres) {
+  const KeyBits bits(list, tables);
+  for_range("Sundog::GridPlan::pair_keys", exec, list.task_count,
+            KeyKernel{list, bits, sort_.restart(exec, list.task_count)});
+  const Span<const KeyedItem> sorted = sort_.sort(exec);
+  const int task_count = spheres.slot_count();
+  const int pair_count = find_runs("Sundog::GridPlan::find_set_pairs", exec, task_count,
+                                   StartsSetPair{sorted}, pair_starts_, pair_of_task_);
+  set_pairs_.resize(exec, pair_count);
+  for_range("Sundog::GridPlan::set_pairs", exec, pair_count,
+            SetPairKernel{list, sorted, pair_starts_, bits.primitive, set_pairs_});
+  const auto place = [&](bool in_scratch) {
+    return total_of_scan<std::int64_t>("Sundog::GridPlan::place_set_pairs", exec, 0, pair_count,
+                                       PlaceKernel{set_pairs_, in_scratch});
+  };
+  tasks_.resize(exec, task_count);
+  layout_ = {set_pairs_, tasks_, pair_count, task_count, {}, place(false), place(true)};
+  for_range(
+      "Sundog::GridPlan::primitive_pairs", exec, task_count,
+      PrimitivePairKernel{list, sorted, pair_of_task_, spheres.slot_of_task, set_pairs_, tasks_});
 
-/// The group of a task's key is its set pair, after its pair of shells. Skipped tasks come last.
-void PairPlanner::classify(const GridTaskList& list, const HostLoop& loop) {
-  number_sets(list);
-  const int set_bits = bits_for(sets_.size());
-  shells_shift_ = bits_for(list.block_offsets.size()) + 2 * set_bits + 1;
-  SUNDOG_IMPL_REQUIRE(shells_shift_ + bits_for(shell_pair_count + 1) <= 64,
-                      "the list has too many blocks (", list.block_offsets.size(), ") for its ",
-                      sets_.size(), " sets");
-  std::vector<double> least_diameters(list.levels.size());
-  std::transform(list.levels.begin(), list.levels.end(), least_diameters.begin(), least_diameter);
-
-  tasks_.resize(list.tasks.size());
-  spare_.resize(list.tasks.size());
-  for_each_index(loop, tasks_.size(), [&](int t) {
-    const GridTask& task = list.tasks[t];
-    const auto [a, b, swapped] = orient(list, task);
-    const std::uint64_t shells = 2 * task.radius < least_diameters[task.level]
-                                     ? shell_pair_count
-                                     : shell_pair(sets_[a.set].set->l_max, sets_[b.set].set->l_max);
-    const std::uint64_t sets = (std::uint64_t(task.block) << set_bits | a.set) << set_bits | b.set;
-    const bool a_fastest = (task.atom_a <= task.atom_b) != swapped;
-    tasks_[t] = {shells << shells_shift_ | sets << 1 | std::uint64_t(a_fastest),
-                 std::uint32_t(a.primitive << primitive_bits_ | b.primitive), t};
-  });
-}
-
-void PairPlanner::find_spans(int task_count) {
-  spans_.clear();
-  auto& firsts = layout_.first_task_of_shells;
-  firsts.fill(task_count);
-  for (int i = 0, shells_begun = 0; i < task_count; ++i) {
-    const int a = int(tasks_[i].place >> primitive_bits_);
-    const int b = int(tasks_[i].place) - (a << primitive_bits_);
-    if (i == 0 || tasks_[i].group != tasks_[i - 1].group) {
-      spans_.push_back({i, i, {a, b}, {a, b}});
-      while (shells_begun <= int(tasks_[i].group >> shells_shift_)) firsts[shells_begun++] = i;
-    }
-    Span& span = spans_.back();
-    span = {span.first,
-            i + 1,
-            {span.lowest[0], std::min(span.lowest[1], b)},
-            {a, std::max(span.highest[1], b)}};
-  }
-}
-
-void PairPlanner::add_set_pairs(const GridTaskList& list, const HostLoop& loop) {
-  layout_.set_pairs.resize(spans_.size());
-  for_each_index(loop, spans_.size(), [&](int p) {
-    const Span& span = spans_[p];
-    const GridTask& task = list.tasks[tasks_[span.first].item];
-    const OrientedTask oriented = orient(list, task);
-    std::int64_t block = list.block_offsets[task.block];
-    const auto side_of = [&](const Shell& shell, int side) {
-      const auto [set, sphi] = sets_[shell.set];
-      const int monomials = monomials_up_to(set->l_max);
-      block += std::int64_t(set->first_function) * shell.block_stride;
-      return SetPair::Side{set->function_count,
-                           (span.highest[side] - span.lowest[side] + 1) * monomials,
-                           shell.block_stride, int(set->exponents.size()) * monomials,
-                           sphi + span.lowest[side] * monomials};
-    };
-    layout_.set_pairs[p] = {side_of(oriented.a, 0), side_of(oriented.b, 1), block, 0, 0};
-  });
-  layout_.cartesian_size = layout_.scratch_size = 0;
-  for (SetPair& pair : layout_.set_pairs) {
-    pair.cartesian = layout_.cartesian_size;
-    pair.scratch = layout_.scratch_size;
-    layout_.cartesian_size += std::int64_t(pair.a.cartesians) * pair.b.cartesians;
-    layout_.scratch_size += std::int64_t(pair.a.functions) * (pair.b.cartesians + pair.b.functions);
-  }
-}
-
-void PairPlanner::fill_axes_tables(const GridTaskList& list, int degree) {
-  layout_.axes_table_size = axes_block_start(degree + 1);
-  layout_.axes_tables.assign(list.levels.size() * layout_.axes_table_size, 0);
-  for (std::size_t l = 0; l < list.levels.size(); ++l)
-    fill_axes_table(list.levels[l].steps, degree,
-                    &layout_.axes_tables[l * layout_.axes_table_size]);
-}
-
-const PairLayout& PairPlanner::fill(const GridTaskList& list, const SphereLayout& spheres,
-                                    const HostLoop& loop) {
-  const int task_count = int(spheres.spheres.size());
-  find_spans(task_count);
-  add_set_pairs(list, loop);
-  layout_.tasks.resize(task_count);
-  for_each_index(loop, spans_.size(), [&](int p) {
-    const Span& span = spans_[p];
-    const SetPair& pair = layout_.set_pairs[p];
-    for (int i = span.first; i < span.end; ++i) {
-      const GridTask& task = list.tasks[tasks_[i].item];
-      const auto [a, b, swapped] = orient(list, task);
-      const GaussianSet& set_a = *sets_[a.set].set;
-      const GaussianSet& set_b = *sets_[b.set].set;
-      const double sign = swapped ? -1 : 1;
-      const std::int64_t row = (a.primitive - span.lowest[0]) * monomials_up_to(set_a.l_max);
-      const int column = (b.primitive - span.lowest[1]) * monomials_up_to(set_b.l_max);
-      layout_.tasks[i] = {{sign * task.rab[0], sign * task.rab[1], sign * task.rab[2]},
-                          set_a.exponents[a.primitive],
-                          set_b.exponents[b.primitive],
-                          std::uint64_t(pair.cartesian + row * pair.b.cartesians + column),
-                          std::uint64_t(task.level),
-                          std::uint64_t(swapped),
-                          pair.b.cartesians,
-                          spheres.slot_of_task[tasks_[i].item],
-                          a.atom,
-                          b.atom};
-    }
-  });
-  const auto& firsts = spheres.first_slot_of_degree;
-  const auto degrees = std::find(firsts.begin(), firsts.end(), task_count) - firsts.begin();
-  fill_axes_tables(list, int(degrees) - 1 + max_extra_degree);
+  shell_starts_.resize(exec, shell_pair_count + 1);
+  for_range("Sundog::GridPlan::shell_pair_starts", exec, shell_pair_count + 1,
+            ShellStartKernel{sorted, task_count, bits.shells_shift, shell_starts_});
+  std::copy_n(shell_starts_.to_host(exec).begin(), shell_pair_count + 1,
+              layout_.first_task_of_shells.begin());
   return layout_;
 }
+
+SUNDOG_IMPL_INSTANTIATE(PairPlanner)
 
 }  // namespace Sundog::Impl

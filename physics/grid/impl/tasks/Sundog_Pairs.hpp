@@ -10,7 +10,6 @@
 
 #include <array>
 #include <cstdint>
-#include <vector>
 
 namespace Sundog::Impl {
 
@@ -31,7 +30,8 @@ struct SetPair {
 struct PrimitivePair {
   double rab[3];
   double exponent_a, exponent_b;
-  std::uint64_t cartesian : 56;  // its corner of the set pair's matrix
+  std::uint64_t cartesian : 48;            // its corner of the set pair's matrix
+  std::uint64_t l_min_a : 4, l_min_b : 4;  // as in SetEntry
   std::uint64_t level : 7, swapped : 1;
   int row_stride;
   int slot;
@@ -47,23 +47,13 @@ SUNDOG_IMPL_INLINE constexpr int higher_l_of(int shells) {
   return l;
 }
 
-/// Where the matrix that mixes the monomials of exactly this degree starts in a level's table.
-SUNDOG_IMPL_INLINE constexpr int axes_block_start(int degree) {
-  int start = 0;
-  for (int l = 0; l < degree; ++l) start += (l + 1) * (l + 2) / 2 * ((l + 1) * (l + 2) / 2);
-  return start;
-}
-
+/// Its arrays are in the memory of the plan's instance.
 struct PairLayout {
-  std::vector<double> sphi;  // with zeros below l_min
-  std::vector<SetPair> set_pairs;
-  std::vector<PrimitivePair> tasks;  // by shell pair, then by place in the Cartesian matrices
+  Span<const SetPair> set_pairs;
+  Span<const PrimitivePair> tasks;  // by shell pair, then by place in the Cartesian matrices
+  int set_pair_count = 0, task_count = 0;
   std::array<int, shell_pair_count + 1> first_task_of_shells = {};
   std::int64_t cartesian_size = 0, scratch_size = 0;
-
-  /// [level][degree][Cartesian monomial][monomial in grid steps]
-  std::vector<double> axes_tables;
-  int axes_table_size = 0;
 };
 
 }  // namespace Sundog::Impl

@@ -17,9 +17,8 @@ struct ContractionKernel {
   ContractionArguments in;
 
   void launch(const Exec& exec, const char* label) const {
-    if (in.pairs.size() == 0) return;
-    Kokkos::parallel_for(label, Policy(exec, int(in.pairs.size()), runs_on_host<Exec> ? 1 : 64),
-                         *this);
+    if (in.pair_count == 0) return;
+    Kokkos::parallel_for(label, Policy(exec, in.pair_count, runs_on_host<Exec> ? 1 : 64), *this);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Matrix matrix(const double* data, int rows,

@@ -6,7 +6,8 @@
 namespace Sundog::Impl {
 
 struct ContractionArguments {
-  UnmanagedView<const SetPair*> pairs;
+  Span<const SetPair> pairs;
+  int pair_count;
   UnmanagedView<const double*> sphi;
   UnmanagedView<double*> cartesian, scratch;
   Strided<double, 1> matrix;  // pab or hab

@@ -9,7 +9,7 @@ namespace Sundog::Impl {
 /// The transforms for any func, and for shells up to MaxL that are known only at run time.
 ///
 /// An operator acts on each axis apart, so every Cartesian primitive stays a product of three
-/// polynomials in one variable, its lines. Sums over z are taken first.
+/// polynomials in one variable, its lines. Sums are taken over z, then y, then x.
 template <int MaxL>
 class GeneralTransform : TaskFrame {
   static constexpr int line_length = MaxL + ShellOperator::most_steps + 1;
@@ -95,12 +95,19 @@ class GeneralTransform : TaskFrame {
     }
   };
 
-  /// The product of the lines of a and b along x and along y, for one choice of their powers.
-  struct Column {
-    int a[2], b[2];
-    double lines[2][product_length];
-    int lengths[3];
-    int highest_a, highest_b;  // the powers of z that are left
+  /// The product of the lines of a and b along one axis, for one choice of their powers.
+  struct Product {
+    int a, b;
+    int length;
+    double line[product_length];
+  };
+
+  /// A polynomial in y and z, or its moments, at [power of y][power of z].
+  using InPlane = double[product_length][product_length];
+
+  /// The powers of z that a shell has, once those of x and y are chosen.
+  struct Powers {
+    int lowest, highest;
   };
 
   /// Returns its scale. With `force_axis`, a is differentiated once more.
@@ -125,65 +132,77 @@ class GeneralTransform : TaskFrame {
     }
   }
 
-  SUNDOG_IMPL_INLINE void multiply_lines(int d, Column& column) const {
-    const int a_length = a_[d].length(column.a[d]);
-    const int b_length = b_[d].length(column.b[d]);
-    column.lengths[d] = a_length + b_length - 1;
-    for (int n = 0; n < column.lengths[d]; ++n) column.lines[d][n] = 0;
-    add_convolution(a_[d].of_power[column.a[d]], a_length, b_[d].of_power[column.b[d]], b_length,
-                    column.lines[d]);
-  }
-
+  /// Visits every choice of powers up to these.
   template <class Visit>
-  SUNDOG_IMPL_INLINE void for_columns(const Visit& visit) const {
-    Column c;
-    for (c.a[0] = 0; c.a[0] <= l_a_; ++c.a[0]) {
-      for (c.b[0] = 0; c.b[0] <= l_b_; ++c.b[0]) {
-        multiply_lines(0, c);
-        for (c.a[1] = 0; (c.highest_a = l_a_ - c.a[0] - c.a[1]) >= 0; ++c.a[1]) {
-          for (c.b[1] = 0; (c.highest_b = l_b_ - c.b[0] - c.b[1]) >= 0; ++c.b[1]) {
-            multiply_lines(1, c);
-            c.lengths[2] = a_[2].length(c.highest_a) + b_[2].length(c.highest_b) - 1;
-            visit(c);
-          }
-        }
+  SUNDOG_IMPL_INLINE void for_products(int axis, int most_a, int most_b, const Visit& visit) const {
+    Product p;
+    for (p.a = 0; p.a <= most_a; ++p.a) {
+      for (p.b = 0; p.b <= most_b; ++p.b) {
+        p.length = a_[axis].length(p.a) + b_[axis].length(p.b) - 1;
+        for (int n = 0; n < p.length; ++n) p.line[n] = 0;
+        add_convolution(a_[axis].of_power[p.a], a_[axis].length(p.a), b_[axis].of_power[p.b],
+                        b_[axis].length(p.b), p.line);
+        visit(p);
       }
     }
   }
 
-  /// Calls visit(monomial, its factor from x and y, its power of z).
+  /// Calls visit(y, the powers of z in a, those in b, the length of their product).
   template <class Visit>
-  SUNDOG_IMPL_INLINE static void for_monomials(const Column& c, const Visit& visit) {
-    for (int i = 0; i < c.lengths[0]; ++i) {
-      for (int j = 0; j < c.lengths[1]; ++j) {
-        const double factor = c.lines[0][i] * c.lines[1][j];
-        int index = monomial(i, j, 0);
-        for (int k = 0; k < c.lengths[2]; ++k) {
-          visit(index, factor, k);
-          index += (i + j + k + 1) * (i + j + k + 2) / 2 + j + k + 2;
-        }
-      }
+  SUNDOG_IMPL_INLINE void for_columns(const Product& x, const Visit& visit) const {
+    for_products(1, l_a_ - x.a, l_b_ - x.b, [&](const Product& y) {
+      const Powers a = {larger(0, int(task_.l_min_a) - x.a - y.a), l_a_ - x.a - y.a};
+      const Powers b = {larger(0, int(task_.l_min_b) - x.b - y.b), l_b_ - x.b - y.b};
+      visit(y, a, b, a_[2].length(a.highest) + b_[2].length(b.highest) - 1);
+    });
+  }
+
+  /// Calls visit(power of y, power of z) for all that can occur beside `x`.
+  template <class Visit>
+  SUNDOG_IMPL_INLINE void for_entries(const Product& x, const Visit& visit) const {
+    const int degree =
+        l_a_ - x.a + l_b_ - x.b + a_[1].steps + b_[1].steps + a_[2].steps + b_[2].steps;
+    for (int j = 0; j <= degree; ++j) {
+      for (int k = 0; j + k <= degree; ++k) visit(j, k);
     }
   }
 
-  SUNDOG_IMPL_INLINE double& element(const Column& c, int z_a, int z_b) const {
-    return cartesian(monomial(c.a[0], c.a[1], z_a), monomial(c.b[0], c.b[1], z_b));
+  /// Calls visit(monomial, its factor from x) for the monomials with these powers of y and z.
+  template <class Visit>
+  SUNDOG_IMPL_INLINE static void for_monomials(const Product& x, int j, int k, const Visit& visit) {
+    for (int i = 0, index = monomial(0, j, k); i < x.length; ++i) {
+      visit(index, x.line[i]);
+      index += (i + j + k + 1) * (i + j + k + 2) / 2;
+    }
+  }
+
+  SUNDOG_IMPL_INLINE double& element(const Product& x, const Product& y, int z_a, int z_b) const {
+    return cartesian(monomial(x.a, y.a, z_a) - monomials_up_to(int(task_.l_min_a) - 1),
+                     monomial(x.b, y.b, z_b) - monomials_up_to(int(task_.l_min_b) - 1));
   }
 
   SUNDOG_IMPL_INLINE void add_product(double scale, const Polynomial& product) const {
-    for_columns([&](const Column& c) {
-      double along_z[product_length] = {};
-      for (int z_a = 0; z_a <= c.highest_a; ++z_a) {
-        double of_b[line_length] = {};
-        for (int z_b = 0; z_b <= c.highest_b; ++z_b) {
-          const double weight = scale * element(c, z_a, z_b);
-          add_convolution(&weight, 1, b_[2].of_power[z_b], b_[2].length(z_b), of_b);
+    for_products(0, l_a_, l_b_, [&](const Product& x) {
+      InPlane plane;
+      for_entries(x, [&](int j, int k) { plane[j][k] = 0; });
+      for_columns(x, [&](const Product& y, Powers a, Powers b, int length) {
+        double along_z[product_length] = {};
+        for (int z_a = a.lowest; z_a <= a.highest; ++z_a) {
+          double of_b[line_length] = {};
+          for (int z_b = b.lowest; z_b <= b.highest; ++z_b) {
+            const double weight = scale * element(x, y, z_a, z_b);
+            add_convolution(&weight, 1, b_[2].of_power[z_b], b_[2].length(z_b), of_b);
+          }
+          add_convolution(a_[2].of_power[z_a], a_[2].length(z_a), of_b, b_[2].length(b.highest),
+                          along_z);
         }
-        add_convolution(a_[2].of_power[z_a], a_[2].length(z_a), of_b, b_[2].length(c.highest_b),
-                        along_z);
-      }
-      for_monomials(
-          c, [&](int index, double factor, int k) { product[index] += factor * along_z[k]; });
+        for (int j = 0; j < y.length; ++j)
+          add_convolution(&y.line[j], 1, along_z, length, plane[j]);
+      });
+      for_entries(x, [&](int j, int k) {
+        for_monomials(x, j, k,
+                      [&](int index, double factor) { product[index] += factor * plane[j][k]; });
+      });
     });
   }
 
@@ -195,17 +214,26 @@ class GeneralTransform : TaskFrame {
       for (int n = 0; n < lines.length(power); ++n) sum += lines.of_power[power][n] * values[n];
       return sum;
     };
-    for_columns([&](const Column& c) {
-      double along_z[product_length] = {};
-      for_monomials(
-          c, [&](int index, double factor, int k) { along_z[k] += factor * coefficient(index); });
-      for (int z_a = 0; z_a <= c.highest_a; ++z_a) {
-        double of_b[line_length];
-        for (int n = 0; n < b_[2].length(c.highest_b); ++n)
-          of_b[n] = inner(a_[2], z_a, along_z + n);
-        for (int z_b = 0; z_b <= c.highest_b; ++z_b)
-          visit(element(c, z_a, z_b), inner(b_[2], z_b, of_b));
-      }
+    for_products(0, l_a_, l_b_, [&](const Product& x) {
+      InPlane plane;
+      for_entries(x, [&](int j, int k) {
+        double sum = 0;
+        for_monomials(x, j, k,
+                      [&](int index, double factor) { sum += factor * coefficient(index); });
+        plane[j][k] = sum;
+      });
+      for_columns(x, [&](const Product& y, Powers a, Powers b, int length) {
+        double along_z[product_length] = {};
+        for (int j = 0; j < y.length; ++j)
+          add_convolution(&y.line[j], 1, plane[j], length, along_z);
+        for (int z_a = a.lowest; z_a <= a.highest; ++z_a) {
+          double of_b[line_length];
+          for (int n = 0; n < b_[2].length(b.highest); ++n)
+            of_b[n] = inner(a_[2], z_a, along_z + n);
+          for (int z_b = b.lowest; z_b <= b.highest; ++z_b)
+            visit(element(x, y, z_a, z_b), inner(b_[2], z_b, of_b));
+        }
+      });
     });
   }
 

@@ -10,9 +10,6 @@
 
 namespace Sundog::Impl {
 
-/// The density's transforms are specialised for every pair of shells up to this.
-inline constexpr int max_fixed_l = 3;
-
 enum class Transform { to_polynomial, to_cartesian, to_derivatives };
 inline constexpr int transform_count = 3;
 

@@ -128,7 +128,7 @@ void TaskTransforms<Exec>::run(const Exec& exec, [[maybe_unused]] SideQueues<Exe
       transform_on_host(in, kind, runs_[r].shells, runs_[r].first, runs_[r].end);
     });
   } else {
-    queues.fork(exec);
+    const typename SideQueues<Exec>::Fork fork(queues, exec);
     for (int shells = shell_pair_count - 1; shells >= 0; --shells) {
       const int first = first_task_of_shells_[shells];
       const int end = first_task_of_shells_[shells + 1];
@@ -138,7 +138,6 @@ void TaskTransforms<Exec>::run(const Exec& exec, [[maybe_unused]] SideQueues<Exe
         launch_transform<Transform(decltype(fixed)::value)>(range, in, shells);
       });
     }
-    queues.join(exec);
   }
 }
 

@@ -1,5 +1,5 @@
 #include <impl/base/Sundog_Dispatch.hpp>
-#include <impl/points/Sundog_OrthorhombicStencils.hpp>
+#include <impl/points/cpu/Sundog_BoxKernel.hpp>
 #include <impl/points/cpu/Sundog_LanesAlongX.hpp>
 #include <impl/points/cpu/Sundog_SweepPlan.hpp>
 
@@ -14,10 +14,10 @@ static_assert(SweepPlan::alignment % lanes == 0);
 
 /// Stored [x / lanes][z][y][x % lanes], so that a run along y is aligned and contiguous.
 struct Window {
-  const SweepPlan::Run& run;
+  SweepPlan::Run run;  // cut to one slab
   Lanes* data;
 
-  int extent(int axis) const { return run.high[axis] - run.low[axis]; }
+  int extent(int axis) const { return run.extent(axis); }
 
   Lanes* at(int x, int y, int z) const {
     const std::ptrdiff_t plane =
@@ -42,6 +42,10 @@ class Sweep {
                                                                 const MapArguments& in,
                                                                 const Coefficients& coefficients,
                                                                 int slot, const Window& window) {
+    const Sphere& sphere = in.spheres[slot];
+    const int first_x = std::max((sphere.cell[0] - sphere.reach) & -lanes, window.run.low[0]);
+    const int end_x = std::min(sphere.cell[0] + sphere.reach + 2, window.run.high[0]);
+    if (first_x >= end_x) return;
     const Sweep sweep(plan, in, slot, window);
     double polynomial[terms];
     Lanes moments[terms];
@@ -52,12 +56,9 @@ class Sweep {
         polynomial[n] = coefficients(slot, n);
       }
     }
-    const Sphere& sphere = sweep.sphere_;
-    const int last_x = sphere.cell[0] + sphere.reach + 1;
-    for (int x = (sphere.cell[0] - sphere.reach) & -lanes; x <= last_x; x += lanes) {
-      sweep.do_slice(x, polynomial, moments);
-    }
-    for (int n = 0; integrating && n < terms; ++n) coefficients(slot, n) = sum_of_lanes(moments[n]);
+    for (int x = first_x; x < end_x; x += lanes) sweep.do_slice(x, polynomial, moments);
+    for (int n = 0; integrating && n < terms; ++n)
+      coefficients(slot, n) += sum_of_lanes(moments[n]);
   }
 
  private:
@@ -143,11 +144,12 @@ class Sweep {
         along_y[j] += !Orthorhombic && j == 0 ? value : value * y_factor(j, offset_y);
       }
     } else {
-      Lanes value = Orthorhombic ? along_y[0] * y_factor(0, offset_y) : along_y[0];
+      const Lanes before = points;
+      Lanes value = Orthorhombic ? before + along_y[0] * y_factor(0, offset_y) : along_y[0];
       SUNDOG_IMPL_UNROLLED(j, Degree) {
         value += along_y[j + 1] * y_factor(j + 1, offset_y);
       }
-      points += keep ? (Orthorhombic ? value : value * gaussian) : Lanes{};
+      points = keep ? (Orthorhombic ? value : before + value * gaussian) : before;
     }
   }
 
@@ -235,6 +237,7 @@ void exchange_plane(const Window& window, const GridArray& grid, const int* poin
     int index_y = wrap(run.low[1], points[1]);
     for (int y = 0; y < window.extent(1); ++y, index_y = next(index_y, points[1])) {
       double* first = &grid(index_x, index_y, index_z);
+      __builtin_prefetch(&grid(index_x, index_y, next(index_z, points[2])), 0, 2);
       if (contiguous && integrating) {
         mine[y] = load_unaligned<Lanes>(first);
       } else if (contiguous) {
@@ -255,25 +258,26 @@ void exchange_plane(const Window& window, const GridArray& grid, const int* poin
 template <GridOperation Operation>
 void sweep_tasks(const SweepPlan& plan, const MapArguments& in, const Window& window) {
   for (int i = window.run.first; i < window.run.end; ++i) {
-    const int slot = plan.slots[i];
+    const int slot = plan.order[i].item;
+    const int next = plan.order[std::min(i + 1, window.run.end - 1)].item;
+    __builtin_prefetch(&in.spheres[next]);
+    __builtin_prefetch(&in.coefficients.of_degree[in.coefficients.degree_of(next)](next, 0));
     const int degree = in.coefficients.degree_of(slot);
-    with_constant<max_fast_degree>(degree + in.coefficients.extra_degree, [&](auto fixed) {
-      const auto sweep = plan.is_orthorhombic
-                             ? Sweep<decltype(fixed)::value, true, Operation>::run
-                             : Sweep<decltype(fixed)::value, false, Operation>::run;
-      sweep(plan, in, in.coefficients.of_degree[degree], slot, window);
-    });
+    with_constant<max_fast_degree_of(Operation)>(
+        degree + in.coefficients.extra_degree, [&](auto fixed) {
+          const auto sweep = window.run.is_orthorhombic
+                                 ? Sweep<decltype(fixed)::value, true, Operation>::run
+                                 : Sweep<decltype(fixed)::value, false, Operation>::run;
+          sweep(plan, in, in.coefficients.of_degree[degree], slot, window);
+        });
   }
 }
 
-}  // namespace
-
-void sweep_run(const SweepPlan& plan, const SweepPlan::Run& run, GridOperation operation,
-               const MapArguments& in, double* window_data, PlaneLocks& locks) {
-  const Window window{run, reinterpret_cast<Lanes*>(window_data)};
+void sweep_slab(const SweepPlan& plan, const Window& window, GridOperation operation,
+                const MapArguments& in, PlaneLocks& locks) {
+  const SweepPlan::Run& run = window.run;
   const GridArray& grid = in.grids.of_level[run.level];
   const int* points = in.levels[run.level].period;
-  if (!grid) return;
   if (operation == GridOperation::integrate) {
     for (int z = run.low[2]; z < run.high[2]; ++z) {
       exchange_plane<GridOperation::integrate>(window, grid, points, z);
@@ -286,6 +290,28 @@ void sweep_run(const SweepPlan& plan, const SweepPlan::Run& run, GridOperation o
   for (int z = run.low[2]; z < run.high[2]; ++z) {
     const std::lock_guard lock(lock_of_plane(locks, run.level, wrap(z, points[2])));
     exchange_plane<GridOperation::collocate>(window, grid, points, z);
+  }
+}
+
+}  // namespace
+
+void sweep_run(const SweepPlan& plan, const SweepPlan::Run& run, GridOperation operation,
+               const MapArguments& in, double* window_data, PlaneLocks& locks) {
+  if (!in.grids.of_level[run.level]) return;
+  if (run.is_sparse) {
+    for (int i = run.first; i < run.end; ++i) {
+      const int slot = plan.order[i].item;
+      if (in.coefficients.degree_of(slot) + in.coefficients.extra_degree <=
+          max_fast_degree_of(operation))
+        sweep_boxes(in, slot, operation, locks);
+    }
+    return;
+  }
+  Window window{run, reinterpret_cast<Lanes*>(window_data)};
+  for (int x = run.low[0]; x < run.high[0]; x += run.slab_width) {
+    window.run.low[0] = x;
+    window.run.high[0] = std::min(x + run.slab_width, run.high[0]);
+    sweep_slab(plan, window, operation, in, locks);
   }
 }
 

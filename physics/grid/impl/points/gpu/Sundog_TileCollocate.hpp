@@ -48,7 +48,6 @@ struct CollocateKernel {
     const Team team(member);
     Scratch& scratch = team.scratch();
     const TileChunk chunk = in.chunks[team.index()];
-    if (!in.grids.of_level[chunk.level]) return;
     typename Team::template PerLane<Columns> sums = {};
     for (int done = 0; done < chunk.count; done += batch) {
       const int count = smaller(batch, chunk.count - done);
@@ -71,8 +70,9 @@ struct CollocateKernel {
     });
     team.last_step([&](unsigned lane) {
       for_lane_points<Orthorhombic>(
-          in, chunk, lane, [&](int x, int y, int z, double& value, double cross) {
-            const unsigned column = tile_edge * x + y;
+          in, chunk, lane, [&](int mine, int z, double& value, double cross) {
+            const unsigned column =
+                tile_edge * (lane % tile_edge) + first_y_of_lane(int(lane)) + mine;
             const unsigned point = tile_edge * (column % columns) + z;
             double sum = scratch.sums[column / columns][point];
             SUNDOG_IMPL_UNROLLED(other, crews - 1) {

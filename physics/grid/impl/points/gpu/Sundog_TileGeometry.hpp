@@ -4,7 +4,6 @@
 // one factor for each axis and, in a triclinic cell, a cross factor. That depends on the exponent
 // and the point alone, so it is applied once for each chunk.
 
-#include <impl/points/Sundog_OrthorhombicStencils.hpp>
 #include <impl/points/gpu/Sundog_TileLayout.hpp>
 
 #include <cstdint>
@@ -87,19 +86,29 @@ struct TaskInTile {
   }
 };
 
+SUNDOG_IMPL_INLINE int first_y_of_lane(int lane) {
+  return lane / tile_edge * tile_columns_per_lane;
+}
+
 /// Shares a tile's points among the lanes, so that neighbouring lanes have neighbouring addresses.
-/// Calls visit(x, y, z, the grid's value there, the cross factor) for its columns along z.
+/// Calls visit(which of the lane's columns, z, the grid's value there, the cross factor).
+/// Only the general stencil has points that a slab or a border mask leaves out.
 template <bool Orthorhombic, class Visit>
 SUNDOG_IMPL_INLINE void for_lane_points(const GridTileArguments& in, const TileChunk& chunk,
                                         int lane, const Visit& visit) {
   const LevelGeometry& level = in.levels[chunk.level];
   const GridArray grid = in.grids.of_level[chunk.level];
-  const int points[3] = {level.period[0], level.period[1], level.period[2]};
+  int points[3];
+  LevelGeometry::Planes kept[3] = {};
+  SUNDOG_IMPL_UNROLLED(d, 3) {
+    points[d] = Orthorhombic ? level.period[d] : level.global_points[d];
+    if constexpr (!Orthorhombic) kept[d] = level.planes_kept(d, chunk.border_mask);
+  }
   const int x = lane % tile_edge;
   const int index_x = wrap(chunk.corner[0] + x, points[0]);
   const int first_z = wrap(chunk.corner[2], points[2]);
   SUNDOG_IMPL_UNROLLED(column, tile_columns_per_lane) {
-    const int y = lane / tile_edge * tile_columns_per_lane + column;
+    const int y = first_y_of_lane(lane) + column;
     const int index_y = wrap(chunk.corner[1] + y, points[1]);
     double cross[tile_edge] = {};
     if constexpr (!Orthorhombic) {
@@ -116,7 +125,8 @@ SUNDOG_IMPL_INLINE void for_lane_points(const GridTileArguments& in, const TileC
     }
     int index_z = first_z;
     SUNDOG_IMPL_UNROLLED(z, tile_edge) {
-      visit(x, y, z, grid(index_x, index_y, index_z), Orthorhombic ? 1.0 : cross[z]);
+      if (Orthorhombic || (kept[0].have(index_x) && kept[1].have(index_y) && kept[2].have(index_z)))
+        visit(column, z, grid(index_x, index_y, index_z), Orthorhombic ? 1.0 : cross[z]);
       if (++index_z == points[2]) index_z = 0;
     }
   }

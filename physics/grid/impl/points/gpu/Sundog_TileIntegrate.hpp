@@ -35,15 +35,12 @@ struct IntegrateKernel {
     const Team team(member);
     Tile& tile = team.scratch();
     const TileChunk chunk = in.chunks[team.index()];
-    if (!in.grids.of_level[chunk.level]) return;
     team.step([&](int lane) {
       constexpr int pairs = tile_columns_per_lane * tile_edge / 2;
-      TwoValues mine[pairs];  // all loads are started before the first store
-      int count = 0;
+      TwoValues mine[pairs] = {};  // all loads are started before the first store
       for_lane_points<Orthorhombic>(in, chunk, lane,
-                                    [&](int, int, int, double value, double cross) {
-                                      mine[count / 2].at[count % 2] = value * cross;
-                                      ++count;
+                                    [&](int column, int z, double value, double cross) {
+                                      mine[(column * tile_edge + z) / 2].at[z % 2] = value * cross;
                                     });
       SUNDOG_IMPL_UNROLLED(i, pairs) {
         tile.values[lane % tile_edge][lane / tile_edge * pairs + i] = mine[i];
@@ -161,7 +158,7 @@ struct IntegrateKernel {
 template <class Exec>
 void integrate_tiles(const Exec& exec, int degree, bool is_orthorhombic,
                      const GridTileArguments& in) {
-  with_constant<max_fast_degree>(degree, [&](auto fixed) {
+  with_constant<max_fast_moment>(degree, [&](auto fixed) {
     if (is_orthorhombic)
       return IntegrateKernel<Exec, decltype(fixed)::value, true>{in}.launch(exec);
     IntegrateKernel<Exec, decltype(fixed)::value, false>{in}.launch(exec);

@@ -2,49 +2,29 @@
 #include <impl/points/Sundog_OrthorhombicStencils.hpp>
 #include <impl/points/gpu/Sundog_TileLayout.hpp>
 
-#include <algorithm>
 #include <limits>
-#include <numeric>
 
 namespace Sundog::Impl {
-namespace {
 
-void append_groups(const SphereLayout& layout, const TileLayout::ClassTiles& tiles,
-                   std::vector<SphereGroup>& groups) {
-  const int strides[3] = {1, tiles.tiles[0], tiles.tiles[0] * tiles.tiles[1]};
-  for (int slot = tiles.spheres.first_slot; slot < tiles.spheres.end_slot; ++slot) {
-    SphereGroup group{
-        slot, 1, tiles.spheres.level, {}, tiles.margin, tiles.first_tile, {strides[1], strides[2]}};
-    for (int d = 0; d < 3; ++d) {
-      group.home[d] = layout.spheres[slot].cell[d] / tile_edge;
-      group.home_tile += (group.home[d] + tiles.margin) * strides[d];
-    }
-    if (!groups.empty() && groups.back().home_tile == group.home_tile &&
-        groups.back().count < SphereGroup::capacity) {
-      ++groups.back().count;
-    } else {
-      groups.push_back(group);
-    }
-  }
-}
-
-}  // namespace
-
-TileLayout::TileLayout(const SphereLayout& layout) {
-  for (const SphereClass& spheres : layout.classes) {
-    ClassTiles tiles{spheres, spheres.reach / tile_edge + 1, tile_count, {}};
+TileLayout::TileLayout(const SphereLayout& layout) : classes(layout.classes.size()) {
+  // Coarse levels come first: their chunks are full, and the short ones then fill the gaps.
+  for (int c = int(classes.size()) - 1; c >= 0; --c) {
+    const SphereClass& spheres = layout.classes[c];
+    const LevelGeometry& level = layout.levels[spheres.level];
+    ClassTiles& tiles = classes[c] = {spheres, tile_count, {}, {}};
+    if (spheres.is_general) continue;
     std::int64_t count = 1;
     for (int d = 0; d < 3; ++d) {
-      const int points = layout.levels[spheres.level].period[d];
-      tiles.tiles[d] = divide_up(points, tile_edge) + 2 * tiles.margin;
-      count *= tiles.tiles[d];
+      // The centre of a sphere that a slab cuts may itself lie in the margin.
+      const bool is_cut = !spheres.is_orthorhombic && level.period[d] < level.global_points[d];
+      tiles.margins[d] = (is_cut ? 2 : 1) * ClassTiles::margin_for(spheres.reach);
+      tiles.counts[d] = divide_up(level.period[d], tile_edge) + 2 * tiles.margins[d];
+      count *= tiles.counts[d];
     }
-    SUNDOG_IMPL_REQUIRE(count < std::numeric_limits<int>::max() - tile_count,
+    SUNDOG_IMPL_REQUIRE(count + tile_count + classes.size() < std::numeric_limits<int>::max(),
                         "the list needs more than 2^31 tiles: its grids are too large for its ",
-                        layout.classes.size(), " classes of tasks");
+                        classes.size(), " classes of tasks");
     tile_count += int(count);
-    classes.push_back(tiles);
-    append_groups(layout, tiles, groups);
   }
 
   const OrthorhombicStencils distinct(layout);
@@ -56,35 +36,6 @@ TileLayout::TileLayout(const SphereLayout& layout) {
   }
   for (const int stencil : distinct.stencil_of_key) {
     stencil_of_key.push_back(stencil >= 0 ? stencils[stencil] : StencilTables{});
-  }
-}
-
-TileChunks::TileChunks(const TileLayout& layout, const std::vector<int>& tasks_in_tile)
-    : list_starts(tasks_in_tile.size() + 1) {
-  std::copy(tasks_in_tile.begin(), tasks_in_tile.end(), list_starts.begin() + 1);
-  std::partial_sum(list_starts.begin(), list_starts.end(), list_starts.begin());
-
-  // Coarse levels come first: their chunks are full, and the short ones then fill the gaps.
-  for (auto tiles = layout.classes.rbegin(); tiles != layout.classes.rend(); ++tiles) {
-    const SphereClass& spheres = tiles->spheres;
-    if (count_of_degree[spheres.degree] == 0) first_of_degree[spheres.degree] = int(chunks.size());
-    const int* n = tiles->tiles;
-    for (int tile = 0; tile < n[0] * n[1] * n[2]; ++tile) {
-      const auto corner = [&](int index) {
-        return std::int16_t(tile_edge * (index - tiles->margin));
-      };
-      const std::int64_t end = list_starts[tiles->first_tile + tile + 1];
-      for (auto first = list_starts[tiles->first_tile + tile]; first < end;
-           first += TileChunk::capacity) {
-        chunks.push_back(
-            {first,
-             spheres.exponent,
-             {corner(tile % n[0]), corner(tile / n[0] % n[1]), corner(tile / n[0] / n[1])},
-             std::int16_t(spheres.level),
-             int(std::min<std::int64_t>(TileChunk::capacity, end - first))});
-        ++count_of_degree[spheres.degree];
-      }
-    }
   }
 }
 

@@ -6,7 +6,6 @@
 
 #include <impl/tasks/Sundog_Spheres.hpp>
 
-#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -14,16 +13,23 @@ namespace Sundog::Impl {
 
 inline constexpr int tile_middle = tile_edge / 2;
 
-/// Slots of one class whose cells lie in one tile, their home.
-struct SphereGroup {
-  static constexpr int capacity = 64;
+/// The table of masks grows with the cube of the reach.
+inline constexpr int max_tile_reach = 63;
 
-  int first_slot, count;
-  int level;
-  int home[3];
-  int margin;      // tiles from the home to the farthest that the class can touch
-  int home_tile;   // its number
-  int strides[2];  // of tile numbers along y and z
+/// The tiles of one class. One of the general kernel has none.
+struct ClassTiles {
+  SphereClass spheres;
+  int first_tile;
+  int counts[3], margins[3];
+
+  /// How many tiles from its home a sphere can touch.
+  SUNDOG_IMPL_INLINE static int margin_for(int reach) { return reach / tile_edge + 1; }
+
+  SUNDOG_IMPL_INLINE int count() const { return counts[0] * counts[1] * counts[2]; }
+  SUNDOG_IMPL_INLINE int number_of(const int* tile) const {
+    return first_tile + ((tile[2] + margins[2]) * counts[1] + tile[1] + margins[1]) * counts[0] +
+           tile[0] + margins[0];
+  }
 };
 
 struct alignas(16) TileChunk {
@@ -34,6 +40,7 @@ struct alignas(16) TileChunk {
   std::int16_t corner[3];
   std::int16_t level;
   int count;
+  int border_mask;
 };
 
 /// Where an orthorhombic stencil has its tables. Masks have a word for each offset along x and each
@@ -55,14 +62,7 @@ struct StencilTables {
 };
 
 struct TileLayout {
-  struct ClassTiles {
-    SphereClass spheres;
-    int margin, first_tile;
-    int tiles[3];
-  };
-
   std::vector<ClassTiles> classes;
-  std::vector<SphereGroup> groups;
   int tile_count = 0;
 
   std::vector<StencilTables> stencils, stencil_of_key;
@@ -72,19 +72,8 @@ struct TileLayout {
   explicit TileLayout(const SphereLayout& layout);
 };
 
-struct TileChunks {
-  std::vector<std::int64_t> list_starts;  // by tile, and the end
-  std::vector<TileChunk> chunks;          // by falling degree
-  std::array<int, max_fast_degree + 1> first_of_degree = {}, count_of_degree = {};
-
-  TileChunks(const TileLayout& layout, const std::vector<int>& tasks_in_tile);
-};
-
 /// What a launch over the chunks of one degree is given.
-struct GridTileArguments {
-  Span<const LevelGeometry> levels;
-  Span<const Sphere> spheres;
-  Span<const SphereCutoff> cutoffs;
+struct GridTileArguments : SphereArrays {
   Span<const TileChunk> chunks;
   int chunk_count;
   Span<const int> slots;
