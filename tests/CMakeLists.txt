@@ -81,6 +81,27 @@ if(SUNDOG_BUILD_LAMMPS)
     "LMP=${LAMMPS_EXECUTABLE}" "PLUGIN_FOLDER=$<TARGET_FILE_DIR:sundog_lammps>")
 endif()
 
+if(SUNDOG_BUILD_PYTHON)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  set(python_tests bonded)
+  if(SUNDOG_ENABLE_GRID)
+    list(APPEND python_tests grid device package pyscf)
+  endif()
+  # Three libraries have pools of threads, which would spin on each other's cores.
+  set(environment "PYTHONPATH=${PROJECT_BINARY_DIR}/python" "CMAKE=${CMAKE_COMMAND}"
+    OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1)
+  if(SUNDOG_BUILD_CP2K)
+    list(APPEND python_tests peers)
+    list(APPEND environment "SUNDOG_CP2K=$<TARGET_FILE:sundog_cp2k>")
+  endif()
+  foreach(name IN LISTS python_tests)
+    add_test(NAME python.${name} COMMAND Python::Interpreter -B -m unittest -v test_${name}
+      WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/python")
+    set_tests_properties(python.${name} PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped="
+      ENVIRONMENT "${environment}")
+  endforeach()
+endif()
+
 if(SUNDOG_BUILD_BENCHMARKS)
   sundog_add_python_test(bench.report bench/test_report "SUNDOG_BENCH=$<TARGET_FILE:sundog_bench>")
   sundog_add_python_test(bench.peers bench/test_peers)

@@ -7,15 +7,7 @@ readonly lammps_version=2025.7.22.4.0
 lammps_options() {
   local prefix
   prefix=$(cache_dir)/lammps-$lammps_version
-  mkdir -p "$(cache_dir)"
-  (
-    flock 9
-    [[ -e $prefix/complete ]] && exit
-    echo "== Installing LAMMPS, once, in $prefix"
-    python3 -m venv --clear "$prefix" &&
-      "$prefix/bin/pip" install --quiet --disable-pip-version-check "lammps[mpi]==$lammps_version" &&
-      touch "$prefix/complete"
-  ) 9>"$prefix.lock" >&2 || die "LAMMPS $lammps_version could not be installed with pip"
+  need_venv "$prefix" "lammps[mpi]==$lammps_version"
   printf '%s\n' -DSUNDOG_BUILD_LAMMPS=ON "-DLAMMPS_EXECUTABLE=$prefix/bin/lmp" \
     "-DLAMMPS_INCLUDE_DIR=$(echo "$prefix"/lib/python*/site-packages/lammps/include/lammps)" \
     "-DLAMMPS_MPI_INCLUDE_DIR=$prefix/include"

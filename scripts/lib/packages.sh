@@ -11,6 +11,21 @@ cache_dir() {
   echo "${XDG_CACHE_HOME:-$HOME/.cache}/sundog"
 }
 
+# need_venv PREFIX PACKAGE...: a Python environment with these packages, made once.
+need_venv() {
+  local prefix=$1
+  shift
+  mkdir -p "$(dirname "$prefix")"
+  (
+    flock 9
+    [[ -e $prefix/complete && $(<"$prefix/complete") == "$*" ]] && exit
+    echo "== Installing $*, once, in $prefix"
+    python3 -m venv --clear "$prefix" &&
+      "$prefix/bin/pip" install --quiet --disable-pip-version-check "$@" &&
+      echo "$*" >"$prefix/complete"
+  ) 9>"$prefix.lock" >&2 || die "pip could not install $*"
+}
+
 is_installed() {
   [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
 }

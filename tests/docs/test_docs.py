@@ -20,7 +20,7 @@ def bare_lines(text):
 
 def is_excerpt(snippet, source):
     """Whole lines in order, whatever their indentation. A line of ELISION stands for any lines."""
-    parts = bare_lines(snippet).split(f"\n{ELISION}\n")
+    parts = bare_lines(snippet.replace("# ...", ELISION)).split(f"\n{ELISION}\n")
     pattern = r"\n(?:.*\n)*?".join(re.escape(part.strip("\n")) for part in parts if part.strip())
     return re.search(rf"\n{pattern}\n", bare_lines(source)) is not None
 
@@ -49,10 +49,12 @@ class Manual(unittest.TestCase):
             self.assertFalse(is_excerpt(snippet, source), snippet)
 
     def test_every_snippet_is_from_an_example(self):
-        sources = [read(path) for path in ROOT.glob("examples/**/*.[ch]pp")]
+        sources = [
+            read(path) for path in (*ROOT.glob("examples/**/*.[ch]pp"), *ROOT.glob("examples/*.py"))
+        ]
         for page in PAGES:
             for language, snippet in FENCE.findall(read(page)):
-                if language not in ("cpp", "c++"):
+                if language not in ("cpp", "c++", "python"):
                     continue
                 with self.subTest(page=page.name):
                     found = any(is_excerpt(snippet, source) for source in sources)
