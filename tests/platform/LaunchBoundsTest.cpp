@@ -98,8 +98,6 @@ Kernels all_kernels() {
   constexpr auto degrees = std::make_integer_sequence<int, Impl::max_fast_degree + 1>();
   add_grid<false>(kernels, degrees);
   add_grid<true>(kernels, degrees);
-  kernels["highest moments"] =
-      Impl::IntegrateKernel<HostExec, Impl::max_fast_moment, false>::Team::needs;
   kernels["columns"] = Impl::ColumnKernel<HostExec, 6, Impl::GridOperation::integrate>::Team::needs;
   kernels["highest columns"] =
       Impl::ColumnKernel<HostExec, Impl::max_degree + Impl::max_extra_degree,

@@ -71,7 +71,7 @@ class Placement {
     const bool is_cut = border_mask_ != 0 || bool(slab_left());
     return degree_ <= max_fast_degree && sphere_.reach <= kernel.max_reach &&
            (!is_cut || (kernel.takes_cut_spheres && is_near_slab())) && stays_in_range() &&
-           keeps_its_digits(kernel.expansion_distance);
+           keeps_its_digits(kernel);
   }
 
  private:
@@ -117,10 +117,11 @@ class Placement {
   /// digits, by a factor for each degree. These bounds keep the density of real lists ten times
   /// within CP2K's tolerance, and within it the funcs that add the most degrees. That tolerance is
   /// absolute near a node, so a high product has fewer digits to spare.
-  SUNDOG_IMPL_INLINE bool keeps_its_digits(double steps_away) const {
+  SUNDOG_IMPL_INLINE bool keeps_its_digits(const FastKernelLimits& kernel) const {
     constexpr double most_growth = 4;
     constexpr double most_for_density = 200;
     constexpr double most_for_funcs = 8000;
+    const double steps_away = kernel.expansion_distance;
     const double growth2 = 1 + sphere_.exponent * steps_away * steps_away * level_.longest_step2;
     const auto cancels_at_most = [&](int degrees, double most) {
       double cancellation2 = 1;
@@ -129,7 +130,7 @@ class Placement {
     };
     return cancels_at_most(1, most_growth) &&
            cancels_at_most(degree_, larger(1.0, most_for_density / (a_.height * b_.height))) &&
-           cancels_at_most(smaller(degree_ + max_extra_degree, max_fast_moment), most_for_funcs);
+           cancels_at_most(smaller(degree_ + max_extra_degree, kernel.max_moment), most_for_funcs);
   }
 
   const LevelEntry& level_;

@@ -169,6 +169,7 @@ std::int64_t SpherePlanner<Exec>::classify(const Exec& exec, const ListArrays& l
   SUNDOG_IMPL_REQUIRE(bits_for(tables.exponent_count) <= ClassKey::rank_bits,
                       "the basis sets have ", tables.exponent_count, " exponents; the limit is ",
                       1 << ClassKey::rank_bits);
+  layout_.fast_kernel = kernel;
   const ClassifyKernel classification{list, kernel, tile_bits_of(tables), tables.exponent_count,
                                       sort_.restart(exec, list.task_count)};
   if (list.task_count == 0) return 0;

@@ -30,13 +30,8 @@ inline constexpr int max_usual_l = 7;
 /// Collocate adds polynomials to the grids, and integrate adds the grids' moments to coefficients.
 enum class GridOperation { collocate, integrate };
 
-/// Higher degrees, the extra ones included, go to the general kernel. These serve f shells with
-/// tau, forces and the virial.
-inline constexpr int max_fast_degree = 8, max_fast_moment = 10;
-
-constexpr int max_fast_degree_of(GridOperation operation) {
-  return operation == GridOperation::integrate ? max_fast_moment : max_fast_degree;
-}
+/// Tasks of a higher degree of their own go to the general kernel.
+inline constexpr int max_fast_degree = 8;
 
 /// No fast kernel takes wider spheres.
 inline constexpr int max_fast_reach = 127;
@@ -46,6 +41,11 @@ struct FastKernelLimits {
   int expansion_distance;  // how many steps from a task's centre it expands the polynomial
   int max_reach;
   bool takes_cut_spheres;  // those that a slab or a border mask cuts
+  int max_moment;          // the highest degree in an integrate, the extra ones included
+
+  constexpr int max_degree_of(GridOperation operation) const {
+    return operation == GridOperation::integrate ? max_moment : max_fast_degree;
+  }
 };
 
 inline constexpr int tile_edge = 8;
@@ -185,6 +185,7 @@ struct SphereClass {
 };
 
 struct SphereLayout {
+  FastKernelLimits fast_kernel = {};
   std::vector<LevelGeometry> levels;
   std::vector<SphereClass> classes;  // by degree, kernel, stencil and level
   std::vector<int> stencil_is_used;  // by stencil_key, for the fast tasks
@@ -207,7 +208,7 @@ struct SphereLayout {
     const auto is_wanted = [&](int c) {
       const int degree = classes[c].degree + in.coefficients.extra_degree;
       return in.grids.of_level[classes[c].level] &&
-             fast == (!classes[c].is_general && degree <= max_fast_degree_of(operation));
+             fast == (!classes[c].is_general && degree <= fast_kernel.max_degree_of(operation));
     };
     for (int last = int(classes.size()) - 1; last >= 0; --last) {
       if (!is_wanted(last)) continue;

@@ -263,7 +263,7 @@ void sweep_tasks(const SweepPlan& plan, const MapArguments& in, const Window& wi
     __builtin_prefetch(&in.spheres[next]);
     __builtin_prefetch(&in.coefficients.of_degree[in.coefficients.degree_of(next)](next, 0));
     const int degree = in.coefficients.degree_of(slot);
-    with_constant<max_fast_degree_of(Operation)>(
+    with_constant<SweepPlan::kernel_limits.max_degree_of(Operation)>(
         degree + in.coefficients.extra_degree, [&](auto fixed) {
           const auto sweep = window.run.is_orthorhombic
                                  ? Sweep<decltype(fixed)::value, true, Operation>::run
@@ -302,7 +302,7 @@ void sweep_run(const SweepPlan& plan, const SweepPlan::Run& run, GridOperation o
     for (int i = run.first; i < run.end; ++i) {
       const int slot = plan.order[i].item;
       if (in.coefficients.degree_of(slot) + in.coefficients.extra_degree <=
-          max_fast_degree_of(operation))
+          SweepPlan::kernel_limits.max_degree_of(operation))
         sweep_boxes(in, slot, operation, locks);
     }
     return;

@@ -15,7 +15,7 @@ namespace Sundog::Impl {
 template <class Exec>
 class SweepMapper final : public GridMapper<Exec> {
  public:
-  FastKernelLimits limits() const override { return {0, max_fast_reach, false}; }
+  FastKernelLimits limits() const override { return SweepPlan::kernel_limits; }
   bool uses_vector_lanes() const override { return true; }
 
   void rebuild(const Exec& exec, const SphereLayout& layout) override {

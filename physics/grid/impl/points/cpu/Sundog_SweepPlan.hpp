@@ -14,6 +14,9 @@
 namespace Sundog::Impl {
 
 struct SweepPlan {
+  /// Moments up to 10 serve f shells with tau, forces and the virial.
+  static constexpr FastKernelLimits kernel_limits = {0, max_fast_reach, false, 10};
+
   /// Windows start and end on multiples of this along x, which suits every vector width.
   static constexpr int alignment = 8;
 

@@ -158,7 +158,7 @@ struct IntegrateKernel {
 template <class Exec>
 void integrate_tiles(const Exec& exec, int degree, bool is_orthorhombic,
                      const GridTileArguments& in) {
-  with_constant<max_fast_moment>(degree, [&](auto fixed) {
+  with_constant<max_fast_degree>(degree, [&](auto fixed) {
     if (is_orthorhombic)
       return IntegrateKernel<Exec, decltype(fixed)::value, true>{in}.launch(exec);
     IntegrateKernel<Exec, decltype(fixed)::value, false>{in}.launch(exec);

@@ -13,7 +13,10 @@ namespace Sundog::Impl {
 template <class Exec>
 class TileMapper final : public GridMapper<Exec> {
  public:
-  FastKernelLimits limits() const override { return {tile_middle, max_tile_reach, true}; }
+  /// Higher moments do not fit the registers, and are quicker in the general kernel.
+  FastKernelLimits limits() const override {
+    return {tile_middle, max_tile_reach, true, max_fast_degree};
+  }
   bool uses_vector_lanes() const override { return false; }
 
   void rebuild(const Exec& exec, const SphereLayout& spheres) override {
