@@ -11,11 +11,16 @@ import argparse
 import os
 import sys
 import time
+from itertools import product
 from typing import Any
 
 from comparison import BUILD, Comparison, NotInstalled, ResultsDiffer, conclude, new_parser
 
-WATER_SITES = {"water2": (2, 1, 1), "water8": (2, 2, 2), "water32": (4, 4, 2)}
+WATER_SITES: dict[str, list[tuple[int, ...]]] = {  # in eighths of a cubic cell
+    "water2": [(0, 0, 0), (4, 4, 4)],
+    "water8": list(product((0, 4), repeat=3)),
+    "water32": [site for site in product((0, 2, 4, 6), repeat=3) if sum(site) % 4 == 0],
+}
 SYSTEMS = (*WATER_SITES, "silicon")
 ENERGY_TOLERANCE = 1e-5  # Hartree an atom; PySCF's multigrid is the less accurate
 
@@ -34,16 +39,14 @@ def calculation(system: str, arguments: argparse.Namespace) -> Any:
         atoms = [("Si", [0, 0, 0]), ("Si", [1.3575] * 3)]
         cell = gto.M(a=2.715 * (1 - np.eye(3)), atom=atoms, **{**settings, "ke_cutoff": None})
         return dft.KRKS(cell, cell.make_kpts([arguments.kpoints] * 3), xc="pbe")
-    random, spacing = np.random.default_rng(1), 3.104
+    random, edge = np.random.default_rng(1), 3.104 * len(WATER_SITES[system]) ** (1 / 3)
     molecule = np.array([[0, 0, 0], [0.757, 0.586, 0], [-0.757, 0.586, 0]])
     atoms = []
-    for site in np.ndindex(WATER_SITES[system]):
-        oxygen = spacing * np.array(site) + random.uniform(0, 0.3, 3)
+    for site in WATER_SITES[system]:
+        oxygen = edge / 8 * np.array(site) + random.uniform(0, 0.3, 3)
         turn = np.linalg.qr(random.normal(size=(3, 3)))[0]
         atoms += zip("OHH", oxygen + molecule @ turn.T)
-    return dft.RKS(
-        gto.M(a=spacing * np.diag(WATER_SITES[system]), atom=atoms, **settings), xc="pbe"
-    )
+    return dft.RKS(gto.M(a=edge * np.eye(3), atom=atoms, **settings), xc="pbe")
 
 
 def measure(arguments: argparse.Namespace) -> Comparison:

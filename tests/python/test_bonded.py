@@ -153,6 +153,20 @@ class Lifetime(unittest.TestCase):
             thread.join()
         np.testing.assert_allclose(forces[0], [2000, 0, 0])
 
+    def test_a_program_may_end_while_a_daemon_thread_is_in_a_call(self):
+        script = """if True:
+            import threading, sundog
+            from test_bonded import TOPOLOGY
+            plan, started = sundog.BondedPlan(TOPOLOGY), threading.Event()
+            def rebuild_for_ever():
+                while True:
+                    plan.rebuild(TOPOLOGY)
+                    started.set()
+            threading.Thread(target=rebuild_for_ever, daemon=True).start()
+            started.wait()
+        """
+        subprocess.run([sys.executable, "-B", "-c", script], check=True, timeout=60)
+
     def test_a_program_ends_quietly_and_a_fork_does_not_hang(self):
         script = """if True:
             import os, sys, sundog

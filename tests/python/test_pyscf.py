@@ -4,7 +4,7 @@ import pickle
 import unittest
 
 import numpy as np
-from pyscf.pbc import dft, gto
+from pyscf.pbc import df, dft, gto
 from sundog.pyscf import accelerate
 
 # Two contractions of s share their exponents with p, and d has its own.
@@ -118,8 +118,36 @@ class Use(unittest.TestCase):
             pickle.loads(pickle.dumps(mf._numint)).get_pp(), matrix, atol=1e-12
         )
 
+    def test_a_charged_cell_gets_its_density_on_the_mesh_of_the_correction(self):
+        cell = silicon(charge=2)
+        mf, grids = with_rough_orbitals(accelerate(dft.RKS(cell))), dft.UniformGrids(cell)
+        grids.mesh, dm = [11, 14, 15], mf.make_rdm1()
+        np.testing.assert_allclose(
+            mf.get_rho(dm, grids), dft.RKS(cell).get_rho(dm, grids), atol=1e-7
+        )
+
+    def test_the_settings_of_the_functional_are_kept(self):
+        plain = dft.RKS(silicon()).define_xc_("0.5 * slater,")
+        dm = with_rough_orbitals(accelerate(dft.RKS(plain.cell))).make_rdm1()
+        self.assertAlmostEqual(accelerate(plain).get_veff(dm=dm).exc, plain.get_veff(dm=dm).exc, 6)
+        self.assertEqual(accelerate(dft.RKS(plain.cell, xc="hse06").set(omega=0.2)).omega, 0.2)
+
+    def test_a_scanner_and_a_new_mesh_leave_nothing_stale(self):
+        mf = with_rough_orbitals(accelerate(dft.RKS(silicon())))
+        before = mf.Gradients().kernel()
+        mf.as_scanner()(mf.cell.set_geom_(1.1 * mf.cell.atom_coords(), inplace=False))
+        np.testing.assert_allclose(mf.Gradients().kernel(), before, atol=1e-10)
+        mf.with_df = df.FFTDF(mf.cell).set(mesh=[45] * 3)
+        mf.get_hcore()
+        self.assertEqual(list(mf._numint.mesh), [45] * 3)
+
+    def test_smearing_still_works(self):
+        mf = accelerate(dft.RKS(silicon(ke_cutoff=20))).run()
+        self.assertAlmostEqual(mf.copy().smearing(1e-4).kernel(), mf.e_tot, 7)
+
     def test_what_cannot_be_done_is_refused_by_name(self):
         cell = silicon()
+        germanium = gto.M(a=TRICLINIC, atom="Ge", basis=BASIS, pseudo="gth-pade", cart=True)
         symmetric = silicon(space_group_symmetry=True)
         reduced = symmetric.make_kpts([2, 2, 2], time_reversal_symmetry=True)
         for name, attempt in [
@@ -128,7 +156,11 @@ class Use(unittest.TestCase):
             ("ROKS", lambda: accelerate(dft.ROKS(silicon(spin=2)))),
             ("KsymAdaptedKRKS", lambda: accelerate(dft.KRKS(symmetric, reduced))),
             ("density fitting with GDF", lambda: accelerate(dft.RKS(cell).density_fit())),
-            ("density fitting", lambda: accelerate(dft.RKS(cell)).density_fit()),
+            ("density fitting", lambda: accelerate(dft.RKS(cell)).density_fit().get_hcore()),
+            ("ROKS", lambda: accelerate(dft.UKS(silicon(spin=2))).to_rks().Gradients()),
+            ("response", lambda: accelerate(dft.RKS(cell)).newton().kernel()),
+            ("second-order", lambda: accelerate(dft.RKS(cell).newton())),
+            ("d or f projectors", lambda: accelerate(dft.RKS(germanium))),
             ("non-local correlation", lambda: accelerate(dft.RKS(cell, xc="b97m_v"))),
             ("Laplacian", lambda: accelerate(dft.RKS(cell, xc="mgga_x_br89,"))),
             ("dimension 0", lambda: accelerate(dft.RKS(silicon(20 * np.eye(3), dimension=0)))),

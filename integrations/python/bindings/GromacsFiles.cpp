@@ -65,7 +65,7 @@ void bind_gromacs_files(nb::module_& module) {
       .def_prop_ro("positions", as_array(&Frame::positions), "Indexed (atom, xyz), and read-only.")
       .def_ro("box", &Frame::box);
 
-  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::call_guard<WithoutGil> without_gil;
   module.def("read_top", &read_with, "path"_a, "mdp"_a = nb::none(), nb::kw_only(),
              "include_folders"_a = nb::tuple(), "defines"_a = nb::tuple(),
              "table_files"_a = nb::tuple(), "constraints"_a = nb::none(),

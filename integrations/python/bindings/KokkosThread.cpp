@@ -69,7 +69,7 @@ void with_kokkos(const std::function<void()>& job) {
         "sundog: Kokkos cannot be used after a fork of the process that started it; start "
         "processes with multiprocessing's method 'spawn'");
   }
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   started->submit(job).get();
 }
 

@@ -149,7 +149,7 @@ void bind_systems(nb::module_& module) {
             return rows_to_numpy(screened.block_translations());
           },
           nb::rv_policy::move, "The cell vectors from each block's second atom to its image.");
-  module.def("screen", &screen, "system"_a, nb::call_guard<nb::gil_scoped_release>(),
+  module.def("screen", &screen, "system"_a, nb::call_guard<WithoutGil>(),
              "Chooses the grids, and finds the tasks and the blocks, on one thread.");
 }
 
@@ -177,7 +177,7 @@ void bind_recordings(nb::module_& module) {
       .def_prop_ro("calls", as_tuple(&GridRecording::calls));
   module.def(
       "read_grid_file", [](const std::filesystem::path& path) { return read_grid_file(path); },
-      "path"_a, nb::call_guard<nb::gil_scoped_release>(), "Reads a .gridwl or a .task file.");
+      "path"_a, nb::call_guard<WithoutGil>(), "Reads a .gridwl or a .task file.");
 }
 
 }  // namespace

@@ -11,6 +11,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <unistd.h>
+
 #include <array>
 #include <string>
 #include <utility>
@@ -69,6 +71,25 @@ inline nb::str to_text(const std::string& bytes) {
   return nb::steal<nb::str>(
       PyUnicode_DecodeUTF8(bytes.data(), Py_ssize_t(bytes.size()), "backslashreplace"));
 }
+
+/// Releases the GIL while it lives. Python ends a daemon thread that wants it back during the exit
+/// by unwinding it, which would abort the process here. Such a thread waits for the end instead.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
 
 /// An argument of numbers in any shape, such as a row for each interaction, taken in C order.
 template <class T>

@@ -45,6 +45,8 @@ class Gradients(krhf.Gradients):  # type: ignore[misc]
             refuse(f"gradients of hybrid functionals, such as {mf.xc}")
         if mf.do_disp():
             refuse("gradients of dispersion corrections")
+        if getattr(mf, "with_x2c", None):
+            refuse("gradients with X2C")
         if mf.cell._ecp:
             refuse("gradients with ECPs")
         if mf.cell.dimension < 3:
@@ -57,6 +59,7 @@ class Gradients(krhf.Gradients):  # type: ignore[misc]
         mf, cell = self.base, self.base.cell
         if mf.mo_energy is None and mo_energy is None:
             mf.run()
+        mf._current()
         kpts = as_kpts(mf.kpts)
         energies = mf.mo_energy if mo_energy is None else mo_energy
         occupations = mf.mo_occ if mo_occ is None else mo_occ

@@ -32,7 +32,7 @@ class Mesh:
         self.shape = points[::-1]
         self.reciprocal_vectors: Reals = cell.reciprocal_vectors()[::-1]
         self.point_volume: float = cell.vol / np.prod(points)
-        self.frequencies = [np.fft.fftfreq(count, 1 / count) for count in self.shape]
+        self.frequencies = [np.rint(count * np.fft.fftfreq(count)) for count in self.shape]
         self.coulomb = self.from_pyscf(tools.get_coulG(cell, mesh=points))
 
         # The highest wave of an even mesh has no real derivative.

@@ -4,6 +4,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 from pyscf import lib
+from pyscf.dft.numint import LibXCMixin
+from pyscf.pbc import dft
 from pyscf.pbc.dft.multigrid import MultiGridNumInt
 from pyscf.pbc.gto.pseudo import pp_int
 from pyscf.pbc.lib.kpts import KPoints
@@ -26,13 +28,25 @@ def as_kpts(kpts: Any) -> Reals:
 
 
 class NumInt(MultiGridNumInt):  # type: ignore[misc]
-    """Response calculations go on using PySCF's own multigrid, which is the base class."""
+    """The base class tells PySCF that the Coulomb matrix comes with the other."""
 
-    def __init__(self, cell: Any, *owners_of_meshes: Any) -> None:
-        super().__init__(cell)
-        self._owners_of_meshes = owners_of_meshes
+    def __init__(self, mf: Any) -> None:
+        super().__init__(mf.cell)
+        self._owners_of_meshes = mf.with_df, mf.grids
         self._mesh: Any = None
         self._cache: dict[Any, Any] = {}
+
+        before = mf._numint
+        for name, of_functional in vars(before).items():
+            if hasattr(LibXCMixin, name):
+                setattr(self, name, of_functional)
+        if isinstance(before, NumInt):
+            self._mesh = before._mesh
+        elif isinstance(before, MultiGridNumInt) and list(before.mesh) != list(mf.cell.mesh):
+            self._mesh = before.mesh
+
+    def belongs_to(self, mf: Any) -> bool:
+        return self.cell is mf.cell and self._owners_of_meshes == (mf.with_df, mf.grids)
 
     @property
     def mesh(self) -> Any:
@@ -52,6 +66,8 @@ class NumInt(MultiGridNumInt):  # type: ignore[misc]
         cell = self.cell
         if cell.dimension < 2 or cell.low_dim_ft_type == "inf_vacuum":
             refuse(f"a cell of dimension {cell.dimension} with an infinite vacuum")
+        if cell.cart and any(len(pseudo[5:]) > 2 for pseudo in cell._pseudo.values()):
+            refuse("Cartesian functions with a pseudopotential that has d or f projectors")
         if is_nonlocal:
             refuse(f"non-local correlation, as in {xc}")
         if self.libxc.needs_laplacian(xc):
@@ -134,13 +150,23 @@ class NumInt(MultiGridNumInt):  # type: ignore[misc]
         if not self.xc_with_j:
             refuse("xc_with_j = False")
 
+    def _response(self, *_: Any, **__: Any) -> None:
+        refuse("response calculations, such as TDDFT and the second-order solver")
+
+    cache_xc_kernel = cache_xc_kernel1 = nr_rks_fxc = nr_rks_fxc_st = nr_uks_fxc = _response
+
     def get_rho(
         self, cell: Any, dm: Any, grids: Any, kpts: Any = None, *_: Any, **__: Any
     ) -> Reals:
         self._require_plain_call(cell, 1)
         kpts = as_kpts(kpts)
-        (pab,) = self.blocks_of(dm, kpts)
-        return to_field(self.multigrid(kpts).collocate(pab)).real.T.ravel()
+        dm = np.reshape(dm, (len(kpts), cell.nao, cell.nao))
+        if not isinstance(grids, dft.UniformGrids):
+            return np.asarray(dft.numint.KNumInt().get_rho(cell, dm, grids, kpts))
+        points = tuple(map(int, grids.mesh))
+        is_own = points == self.finest().points
+        multigrid = self.multigrid(kpts) if is_own else Multigrid(cell, points, not is_gamma(kpts))
+        return to_field(multigrid.collocate(multigrid.blocks.from_density(dm, kpts))).real.T.ravel()
 
     def get_nuc(self, kpts: Any = None) -> Matrices:
         """With the local part of any pseudopotentials."""
