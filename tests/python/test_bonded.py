@@ -177,6 +177,7 @@ class Lifetime(unittest.TestCase):
                     plan.rebuild(one_bond())
                 except sundog.Error as error:
                     print(error)
+                os.close(2)  # where CUDA complains of its exit
                 sys.exit()
             sys.exit(os.wait()[1])
         """

@@ -142,8 +142,9 @@ class Use(unittest.TestCase):
         self.assertEqual(list(mf._numint.mesh), [45] * 3)
 
     def test_smearing_still_works(self):
-        mf = accelerate(dft.RKS(silicon(ke_cutoff=20))).run()
-        self.assertAlmostEqual(mf.copy().smearing(1e-4).kernel(), mf.e_tot, 7)
+        mf = with_rough_orbitals(accelerate(dft.RKS(silicon())).smearing(0.05))
+        self.assertTrue(((mf.mo_occ > 0.1) & (mf.mo_occ < 1.9)).any())
+        self.assertAlmostEqual(mf.e_tot, dft.RKS(mf.cell).energy_tot(mf.make_rdm1()), delta=2e-7)
 
     def test_what_cannot_be_done_is_refused_by_name(self):
         cell = silicon()
