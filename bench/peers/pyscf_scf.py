@@ -51,6 +51,7 @@ def calculation(system: str, arguments: argparse.Namespace) -> Any:
 
 def measure(arguments: argparse.Namespace) -> Comparison:
     os.environ["OMP_NUM_THREADS"] = str(arguments.threads)  # before any library reads it
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # whose idle threads slow both sides
     sys.path.append(str(BUILD / "python"))
     try:
         import pyscf
