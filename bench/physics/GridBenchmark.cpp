@@ -121,7 +121,7 @@ void add_moves(Suite& suite, const std::string& name, const std::string& size,
     const char* what = with_plan ? "/screen_and_plan" : "/screen";
     Suite::add(Impl::concatenate("grid/", name, what, size, "/sundog"),
                [=, &suite](benchmark::State& state) {
-                 Screened& s = suite.kept("screen/" + name + size,
+                 Screened& s = suite.kept(Impl::concatenate("screen/", name, size),
                                           [&] { return std::make_shared<Screened>(system); });
                  suite.measure(state, {double(sizeof(GridTask) * s.found.tasks().size())}, [&] {
                    return Tools::seconds_of(s.exec, [&] {

@@ -60,8 +60,8 @@ class AnyPlan {
               : new Variant(std::in_place_index<decltype(first)::value>, Host(), arguments...);
     };
     with_kokkos([&] {
-      later_pair ? make(std::integral_constant<std::size_t, sizeof...(Plans) - 2>())
-                 : make(std::integral_constant<std::size_t, 0>());
+      if (later_pair) return make(std::integral_constant<std::size_t, sizeof...(Plans) - 2>());
+      make(std::integral_constant<std::size_t, 0>());
     });
   }
   ~AnyPlan() {

@@ -87,7 +87,9 @@ void bind_box(nb::module_& module) {
       .def_static("rectangular", &Box::rectangular, "x"_a, "y"_a, "z"_a, "Periodic along all axes.")
       .def_prop_ro(
           "vectors", [](const Box& box) { return rows_to_numpy(box.vectors); }, nb::rv_policy::move)
-      .def_prop_ro("periodic", [](const Box& box) { return std::array<bool, 3>(box.periodic); });
+      .def_prop_ro("periodic", [](const Box& box) {
+        return std::array{box.periodic[0], box.periodic[1], box.periodic[2]};
+      });
 }
 
 void bind_functions(nb::module_& module) {

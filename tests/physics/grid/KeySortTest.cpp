@@ -17,7 +17,8 @@ TEST(KeySort, AgreesWithAStableSort) {
   Impl::KeySort<Exec> sort;
   std::mt19937_64 engine(1);
   for (const int count : {0, 1, 63, 65, 3000, 40'000}) {
-    const std::uint64_t used = engine() & engine() & engine();  // so that keys repeat
+    std::uint64_t used = engine();
+    for (int round = 0; round < 2; ++round) used &= engine();  // so that keys repeat
     std::vector<KeyedItem> items(count);
     for (int i = 0; i < count; ++i)
       items[i] = {engine() & used, std::uint32_t(engine() & used >> 20), i};

@@ -5,6 +5,11 @@ from typing import Any
 from pyscf import lib
 from pyscf.pbc import df, dft
 
+from .. import _core
+
+if not hasattr(_core, "GridPlan"):
+    raise ImportError("sundog.pyscf needs the grid, but Sundog was built without Kokkos Kernels")
+
 from .gradients import Gradients
 from .numint import NumInt, refuse
 

@@ -33,7 +33,7 @@ void GeneralMapper<Exec>::run(const Exec& exec, SideQueues<Exec>& queues,
     }
     int reach = 0;
     for (int c = first; c < end; ++c) reach = std::max(reach, layout.classes[c].reach);
-    const ColumnArguments columns{in, in.coefficients.of_degree[alike.degree], in.grids,
+    const ColumnArguments columns{layout.arrays, in.coefficients.of_degree[alike.degree], in.grids,
                                   alike.degree + in.coefficients.extra_degree, alike.first_slot};
     operation == GridOperation::collocate
         ? launch_columns<GridOperation::collocate>(queues.next(exec), columns, slots, reach)

@@ -51,8 +51,8 @@ class TileMapper final : public GridMapper<Exec> {
       const int count = int(chunk_ends_[first] - chunk_ends_[end]);
       if (count == 0) return;
       launch(queues.next(exec), alike.degree + in.coefficients.extra_degree, alike.is_orthorhombic,
-             {in, Span<const TileChunk>(chunks_).subspan(chunk_ends_[end], count), count, slots_,
-              stencil_of_key_, masks_, in.coefficients.of_degree[alike.degree], in.grids});
+             {layout.arrays, Span<const TileChunk>(chunks_).subspan(chunk_ends_[end], count), count,
+              slots_, stencil_of_key_, masks_, in.coefficients.of_degree[alike.degree], in.grids});
     });
   }
 
