@@ -40,24 +40,6 @@ struct AnyBonded
   }
 };
 
-/// The keywords of add_forces.
-struct Keywords {
-  bool energies_and_virial;
-  double lambda;
-  OptionalInput restraint_positions, restraint_positions_b, charges;
-  bool sites_are_placed;
-  std::optional<LambdaComponents> lambdas;
-  std::optional<RestraintScaling> restraint_scaling;
-
-  DirectBondedOptions options() const {
-    return {{energies_and_virial, false, lambda,
-             field_of("restraint_positions", restraint_positions), field_of("charges", charges),
-             sites_are_placed, lambdas.value_or(LambdaComponents()),
-             field_of("restraint_positions_b", restraint_positions_b),
-             restraint_scaling.value_or(RestraintScaling())}};
-  }
-};
-
 template <class Plan>
 void bind_add_forces(nb::class_<Plan>& type) {
   type.def(
@@ -67,17 +49,15 @@ void bind_add_forces(nb::class_<Plan>& type) {
          const OptionalInput& restraint_positions_b, const OptionalInput& charges,
          bool sites_are_placed, const std::optional<LambdaComponents>& lambdas,
          const std::optional<RestraintScaling>& scaling) {
-        const Keywords keywords = {energies_and_virial,
-                                   lambda,
-                                   restraint_positions,
-                                   restraint_positions_b,
-                                   charges,
-                                   sites_are_placed,
-                                   lambdas,
-                                   scaling};
         return self.evaluate(energies_and_virial, [&](auto& plan, const auto& exec) {
+          const DirectBondedOptions options = {
+              {energies_and_virial, false, lambda,
+               field_of("restraint_positions", restraint_positions), field_of("charges", charges),
+               sites_are_placed, lambdas.value_or(LambdaComponents()),
+               field_of("restraint_positions_b", restraint_positions_b),
+               scaling.value_or(RestraintScaling())}};
           plan.add_forces(exec, field_of("positions", positions), box, field_of("forces", forces),
-                          keywords.options());
+                          options);
         });
       },
       "positions"_a, "box"_a, "forces"_a, nb::kw_only(), "energies_and_virial"_a = false,
@@ -174,8 +154,7 @@ void bind_direct(nb::module_& module) {
       },
       "lists"_a, "rows"_a,
       "Takes the lists of later calls. Each is a potential and two arrays of int32: the rows of "
-      "its "
-      "atoms, indexed (interaction, atom), and the type of each interaction.");
+      "its atoms, indexed (interaction, atom), and the type of each interaction.");
 }
 
 void bind_sites(nb::module_& module) {

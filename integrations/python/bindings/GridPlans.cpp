@@ -157,8 +157,7 @@ void bind_grid_plans(nb::module_& module) {
       .def("integrate", &integrate, "grids"_a, "hab"_a, nb::kw_only(), "pab"_a = nb::none(),
            "forces"_a = nb::none(), "virial"_a = nb::none(), "tau"_a = false, "add"_a = false,
            "Writes the matrix of the potential in `grids` to `hab`. With `pab` it can also write "
-           "the "
-           "gradient to `forces`, indexed (atom, xyz), and then the 3 x 3 `virial`.");
+           "the gradient to `forces`, indexed (atom, xyz), and then the 3 x 3 `virial`.");
 }
 
 }  // namespace Sundog::Python
